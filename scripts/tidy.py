@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+SUFFIXES = {".cpp", ".cc"}
 Entry = dict[str, str]
 
 
@@ -35,7 +36,9 @@ def sources(build: Path) -> dict[Path, Entry]:
     entries: list[Entry] = json.loads((build / "compile_commands.json").read_text())
     widest = {Path(entry["file"]).resolve(): entry for entry in sorted(entries, key=vector_width)}
     return {
-        path: for_clang(entry) for path, entry in widest.items() if path.suffix == ".cpp" and build not in path.parents
+        path: for_clang(entry)
+        for path, entry in widest.items()
+        if path.suffix in SUFFIXES and build not in path.parents
     }
 
 

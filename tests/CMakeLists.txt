@@ -1,0 +1,77 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(Threads REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/hosts/examples/plugins plugins)
+
+# These two programs use the library's public interface alone and read no files, so they can be copied to a machine
+# with a GPU and run there with NEUTRAL_TEST_DEVICE=cuda.
+add_library(neutral_test_support STATIC
+  support/options.cpp support/outcome.cpp support/problems.cpp support/ray.cpp support/statistics.cpp)
+target_include_directories(neutral_test_support PUBLIC .)
+target_link_libraries(neutral_test_support PUBLIC neutral::neutral GTest::gtest_main Threads::Threads)
+target_compile_options(neutral_test_support PUBLIC $<$<NOT:$<CONFIG:Debug>>:-O1>)
+target_precompile_headers(neutral_test_support PRIVATE support/support.h)
+
+add_executable(neutral_quick_tests
+  quick/agreement_test.cpp quick/collision_test.cpp quick/density_test.cpp quick/flight_test.cpp quick/input_test.cpp
+  quick/miniapp_test.cpp quick/property_test.cpp quick/results_test.cpp quick/source_test.cpp quick/step_test.cpp
+  quick/weight_games_test.cpp)
+target_link_libraries(neutral_quick_tests PRIVATE rapidcheck ${CMAKE_DL_LIBS})
+
+add_executable(neutral_long_tests
+  long/benchmark_test.cpp long/error_bars_test.cpp long/identities_test.cpp long/large_counts_test.cpp
+  long/slowing_down_test.cpp)
+
+# Tests run side by side, so a thread that spins while it waits takes the core from another test.
+set(shared_cores OMP_WAIT_POLICY=passive)
+
+foreach(length quick long)
+  set(program neutral_${length}_tests)
+  target_link_libraries(${program} PRIVATE neutral_test_support)
+  target_precompile_headers(${program} REUSE_FROM neutral_test_support)
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES LABELS ${length} ENVIRONMENT ${shared_cores} TIMEOUT 600)
+endforeach()
+
+foreach(plugin example_tracker example_lookup)
+  add_test(NAME Plugin.${plugin}
+    COMMAND neutral_quick_tests --gtest_filter=Agreement.EveryTrackerLayoutAndLookup:Agreement.AllOptionsInPairs)
+  set_tests_properties(Plugin.${plugin} PROPERTIES
+    LABELS quick ENVIRONMENT "${shared_cores};NEUTRAL_TEST_PLUGIN=$<TARGET_FILE:${plugin}>")
+endforeach()
+
+# One binary must run on any x86-64 processor. The address sanitizer's memory map does not fit under emulation.
+find_program(NEUTRAL_QEMU qemu-x86_64)
+foreach(processor Nehalem Haswell)
+  set(test OlderProcessor.${processor})
+  if(NEUTRAL_QEMU AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT NEUTRAL_SANITIZE)
+    add_test(NAME ${test} COMMAND ${NEUTRAL_QEMU} -cpu ${processor} $<TARGET_FILE:neutral_quick_tests>
+      --gtest_filter=Agreement.TheDefaultsOnThisProcessor:Miniapp.StaysInItsPlaneOnA3dMesh)
+  else()
+    add_test(NAME ${test} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: needs qemu-x86_64, and no sanitizers")
+  endif()
+  set_tests_properties(${test} PROPERTIES
+    LABELS long SKIP_REGULAR_EXPRESSION "^Skipped" ENVIRONMENT "${shared_cores};NEUTRAL_TEST_DEVICE=cpu")
+endforeach()
+
+# The manual's first C++ example, as it stands there.
+set(manual ${PROJECT_SOURCE_DIR}/docs/library.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})
+file(READ ${manual} page)
+string(REGEX MATCH "```cpp\n([^`]*)```" example "${page}")
+file(CONFIGURE OUTPUT manual_example.cpp CONTENT "@CMAKE_MATCH_1@" @ONLY)
+add_executable(manual_example ${CMAKE_CURRENT_BINARY_DIR}/manual_example.cpp)
+target_link_libraries(manual_example PRIVATE neutral::neutral)
+add_test(NAME Manual.LibraryExample COMMAND manual_example)
+set_tests_properties(Manual.LibraryExample PROPERTIES
+  LABELS quick ENVIRONMENT ${shared_cores} PASS_REGULAR_EXPRESSION "deposited [1-9][0-9.e+]* \\+- [1-9][0-9.e+]* eV")
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/unit/CMakeLists.txt)
+  add_subdirectory(unit)
+endif()
+if(NEUTRAL_PROGRAM)
+  add_subdirectory(io)
+  add_subdirectory(cli)
+endif()

@@ -1,0 +1,81 @@
+// Properties that hold on any mesh, tried on random ones.
+
+#include <rapidcheck.h>
+
+#include "support/support.h"
+
+namespace neutral::test {
+namespace {
+
+/// RapidCheck takes its seed and count from RC_PARAMS, or else from the clock. This fixes both unless that is set.
+void check_property(const std::function<void()>& property) {
+  setenv("RC_PARAMS", "seed=1 max_success=150", 0);
+  EXPECT_TRUE(rc::check(property));
+}
+
+/// At any size of test case: the small ones come from shrinking.
+int pick(int from, int to) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(from, to + 1)); }
+
+/// Never a round number, so that no two distances tie.
+double pick_real(double from, double to) {
+  return std::lerp(from, to, std::fmod((pick(0, 100'000) + std::abs(from + to) + 1) * std::numbers::phi, 1.0));
+}
+
+Mesh pick_mesh() {
+  const double corner = pick_real(-10, 10);
+  const Box box{{corner, -corner, 0}, {corner + pick_real(0.5, 2), -corner + pick_real(0.6, 3), pick_real(0.7, 2)}};
+  const Shape shape =
+      pick(0, 1) == 0 ? Shape{pick(1, 400), pick(1, 400), 0} : Shape{pick(1, 60), pick(1, 60), pick(1, 60)};
+  Mesh mesh = make_mesh(box, shape, Boundary::vacuum, static_cast<Spacing>(pick(0, 1)));
+  for (int face = 0; face < 2 * mesh.dimensions(); ++face) {
+    if (pick(0, 3) > 0) mesh.boundary[face] = Boundary::reflective;
+  }
+  return mesh;
+}
+
+Vector pick_point(const Box& box) {
+  Vector point{};
+  for (int axis = 0; axis < 3; ++axis) point[axis] = pick_real(box.lower[axis], box.upper[axis]);
+  return point;
+}
+
+Options pick_options(std::int64_t particles) {
+  const std::vector<std::string> trackers = offer().trackers;
+  Options options = test_options(particles, 1);
+  // The default has the most paths through its code, so it gets half of the cases.
+  if (pick(0, 1) == 1) options.tracker = trackers[pick(0, static_cast<int>(trackers.size()) - 1)];
+  return options;
+}
+
+void require(const testing::AssertionResult& result, const Mesh& mesh, const Options& options) {
+  if (!result) RC_FAIL(describe(mesh) + ", " + describe(options) + ": " + result.message());
+}
+
+TEST(AnyMesh, ScoresAFlightInTheCellsThatItCrosses) {
+  check_property([] {
+    const Mesh mesh = pick_mesh();
+    const Ray ray{pick_point(extent(mesh)), pick_point({{-1, -1.1, -1.2}, {1, 1.3, 1.1}}), pick_real(0.01, 8)};
+    const Options options = pick_options(1);
+    require(flies_true(mesh, ray, options), mesh, options);
+  });
+}
+
+TEST(AnyMesh, GivesTheHistoriesOfThePlainTracker) {
+  check_property([] {
+    const Mesh mesh = pick_mesh();
+    Problem problem = empty(mesh, pulse(extent(mesh)));
+    for (int regions = pick(0, 4); regions > 0; --regions) {
+      const Sphere sphere{pick_point(extent(mesh)), pick_real(0.1, 2)};
+      const double density = std::pow(10.0, pick_real(-3, 1.5));
+      add_region(problem, sphere, OneSpeed{pick_real(0, 1), pick_real(0, 0.3)}, density);
+      if (pick(0, 1) == 1) problem.regions.back().density = by_cell(scrambled(mesh.cell_count(), density / 9, density));
+    }
+    const Options options = pick_options(pick(1, 60));
+    const double dt = time_to_fly(pick_real(0.01, 3));
+    require(same_histories(run(problem, options, dt, 2), run(problem, reference_options(options), dt, 2)), mesh,
+            options);
+  });
+}
+
+}  // namespace
+}  // namespace neutral::test

@@ -1,0 +1,17 @@
+#pragma once
+
+// All that the tests share.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "support/history.h"
+#include "support/options.h"
+#include "support/outcome.h"
+#include "support/problems.h"
+#include "support/ray.h"
+#include "support/statistics.h"
