@@ -1,0 +1,94 @@
+#include "commands.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include "neutral/io/program.h"
+#include "neutral/io/staged_file.h"
+#include "neutral/io/summary.h"
+#include "neutral/io/sweep.h"
+
+namespace neutral::cli {
+namespace {
+
+/// The libraries stay loaded, since the trackers and lookups that they register are their code.
+Plugins load_plugins(const std::vector<std::string>& files) {
+  Plugins plugins;
+  for (const std::string& file : files) {
+    // A bare name would be looked for among the system's libraries.
+    void* library = dlopen((std::filesystem::path(".") / file).c_str(), RTLD_NOW | RTLD_LOCAL);
+    void* entry = library != nullptr ? dlsym(library, "neutral_register") : nullptr;
+    if (entry == nullptr) throw io::BadInput(io::option_origin("--plugin"), {}, dlerror());
+    reinterpret_cast<decltype(&neutral_register)>(entry)(plugins);
+  }
+  return plugins;
+}
+
+void run(const Arguments& arguments, const Plugins& plugins) {
+  const io::Stopwatch clock;
+  const io::Deck deck = io::read_deck(arguments.deck, arguments.overrides, plugins);
+  io::ProgressBar bar;
+  const io::RunRecord record = io::run_deck(deck, [&](std::size_t step, double done) {
+    bar.show(done, fmt::format("step {} of {}", step, deck.time.count()));
+  });
+  bar.clear();
+  io::print(arguments.json ? io::to_json(io::run_tree(deck, record, clock.seconds()))
+                           : io::run_text(deck, record, clock.seconds()));
+}
+
+void check(const Arguments& arguments, const Plugins& plugins) {
+  const io::Deck deck = io::read_deck(arguments.deck, arguments.overrides, plugins);
+  io::check_deck(deck);
+  io::print(arguments.json ? io::to_json(io::check_tree(deck)) : io::check_text(deck));
+}
+
+std::int64_t read_runs(const char* flag, const std::string& text, std::int64_t least) {
+  io::Value value = io::parse_typed_value(text, io::option_origin(flag), {});
+  return io::Node(value).count(least, 1'000'000);
+}
+
+void sweep(const Arguments& arguments, const Plugins& plugins) {
+  io::SweepRequest request{arguments.deck, arguments.overrides};
+  for (const std::string& values : arguments.vary) request.axes.push_back(io::parse_vary(values, arguments.deck));
+  if (arguments.repeat) request.repeats = read_runs("--repeat", *arguments.repeat, 1);
+  if (arguments.warmup) request.warmups = read_runs("--warmup", *arguments.warmup, 0);
+  request.plugins = plugins;
+  io::Sweep sweep(std::move(request));
+  std::optional<io::StagedFile> csv;
+  if (arguments.csv) csv.emplace(*arguments.csv, sweep.files().paths(), io::option_origin("--csv"), "");
+
+  if (!arguments.json) io::print(io::sweep_heading(sweep));
+  io::ProgressBar bar;
+  sweep.run([&bar](const io::SweepRow& row, double done) { bar.show(done, row.label()); },
+            [&](const io::SweepRow& row) {
+              bar.clear();
+              if (!arguments.json) io::print(io::sweep_line(sweep, row));
+            });
+  if (csv) {
+    csv->write(io::sweep_csv(sweep));
+    io::StagedFile::commit({&*csv});
+  }
+  if (arguments.json) io::print(io::to_json(io::sweep_tree(sweep)));
+  if (!sweep.answers_agree()) {
+    throw std::runtime_error(
+        "the answer changed in the rows marked \"different\", which should follow the same histories.");
+  }
+}
+
+}  // namespace
+
+void execute(const Arguments& arguments) {
+  const Plugins plugins = load_plugins(arguments.plugins);
+  switch (arguments.command) {
+    case Command::run:
+      return run(arguments, plugins);
+    case Command::check:
+      return check(arguments, plugins);
+    case Command::sweep:
+      return sweep(arguments, plugins);
+    case Command::list:
+      return io::print(arguments.json ? io::to_json(io::offer_tree(plugins)) : io::offer_text(plugins));
+  }
+}
+
+}  // namespace neutral::cli

@@ -1,0 +1,53 @@
+find_package(HDF5 1.10 REQUIRED COMPONENTS C)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+# What any package's program needs: deck trees, errors, staged files, HDF5, XDMF, progress. It knows nothing of transport.
+add_library(neutral_io_common STATIC
+  common/csv.cpp
+  common/hdf5.cpp
+  common/json.cpp
+  common/memory.cpp
+  common/node.cpp
+  common/origin.cpp
+  common/override.cpp
+  common/params.cpp
+  common/program.cpp
+  common/staged_file.cpp
+  common/text.cpp
+  common/toml.cpp
+  common/value.cpp
+  common/xdmf.cpp)
+add_library(neutral::io_common ALIAS neutral_io_common)
+target_include_directories(neutral_io_common PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_compile_features(neutral_io_common PUBLIC cxx_std_20)
+target_link_libraries(neutral_io_common PRIVATE
+  fmt::fmt HDF5::HDF5 nlohmann_json::nlohmann_json pugixml::pugixml Threads::Threads tomlplusplus::tomlplusplus)
+
+# Transport's decks, results, summaries and sweeps.
+add_library(neutral_io STATIC
+  transport/agreement.cpp
+  transport/as_run.cpp
+  transport/deck.cpp
+  transport/geometry.cpp
+  transport/materials.cpp
+  transport/params_deck.cpp
+  transport/result_file.cpp
+  transport/run.cpp
+  transport/run_options.cpp
+  transport/sources.cpp
+  transport/summary_text.cpp
+  transport/summary_tree.cpp
+  transport/sweep.cpp
+  transport/sweep_report.cpp
+  transport/table_file.cpp)
+add_library(neutral::io ALIAS neutral_io)
+target_link_libraries(neutral_io PUBLIC neutral::io_common neutral::neutral PRIVATE fmt::fmt)
+
+set_target_properties(neutral_io_common neutral_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
+foreach(target neutral_io_common neutral_io)
+  # Nothing here is hot, and this level compiles much faster.
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+endforeach()

@@ -1,0 +1,184 @@
+#include "neutral/io/hdf5.h"
+
+#include <fmt/core.h>
+#include <hdf5.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <numeric>
+#include <utility>
+
+namespace neutral::io {
+namespace {
+
+static_assert(std::is_same_v<hid_t, std::int64_t>);
+
+class Failure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Passes on what an HDF5 call returned, or throws the innermost of its errors.
+template <class Status>
+Status checked(Status status) {
+  if (status >= 0) return status;
+  const int system_error = errno;
+  std::string cause = "HDF5 failed";
+  const H5E_walk2_t keep = [](unsigned /*depth*/, const H5E_error2_t* error, void* text) -> herr_t {
+    *static_cast<std::string*>(text) = error->desc;
+    return 0;
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, keep, &cause);
+  // HDF5 buries a system error in a line of addresses and offsets.
+  throw Failure(cause.find("errno") == std::string::npos ? cause : std::generic_category().message(system_error));
+}
+
+/// Owns any kind of HDF5 identifier.
+class Id {
+ public:
+  explicit Id(hid_t id) : id_(checked(id)) {}
+  Id(Id&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)) {}
+  Id(const Id&) = delete;
+  Id& operator=(const Id&) = delete;
+  ~Id() {
+    if (id_ >= 0) H5Idec_ref(id_);
+  }
+  [[nodiscard]] hid_t get() const { return id_; }
+  /// Closing a dataset writes what HDF5 has held back, so it can fail.
+  void close() { checked(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
+
+ private:
+  hid_t id_;
+};
+
+void silence_errors() { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); }
+
+std::string shape_text(const Extents& extents) {
+  std::string text;
+  for (const std::int64_t extent : extents) text += fmt::format("[{}]", extent);
+  return text.empty() ? "of a single number" : text;
+}
+
+Id open_cells(const std::filesystem::path& file, const std::string& name, const Extents& wanted) {
+  silence_errors();
+  if (H5Fis_hdf5(file.c_str()) == 0) throw Failure("it is not an HDF5 file");
+  const Id handle(H5Fopen(file.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+  Id dataset(H5Dopen2(handle.get(), name.c_str(), H5P_DEFAULT));
+  const H5T_class_t kind = H5Tget_class(Id(H5Dget_type(dataset.get())).get());
+  if (kind != H5T_FLOAT && kind != H5T_INTEGER) throw Failure("it does not hold plain numbers");
+
+  const Id space(H5Dget_space(dataset.get()));
+  std::vector<hsize_t> sizes(static_cast<std::size_t>(checked(H5Sget_simple_extent_ndims(space.get()))));
+  checked(H5Sget_simple_extent_dims(space.get(), sizes.data(), nullptr));
+  const Extents found(sizes.begin(), sizes.end());
+  if (found != wanted) {
+    const bool transposed = std::equal(found.rbegin(), found.rend(), wanted.begin(), wanted.end());
+    throw Failure(fmt::format("it has the shape {}, but the mesh needs {}, in the order {}[y][x]{}", shape_text(found),
+                              shape_text(wanted), wanted.size() == 3 ? "[z]" : "",
+                              transposed ? ". It is transposed" : ""));
+  }
+  return dataset;
+}
+
+Id text_type() {
+  Id type(H5Tcopy(H5T_C_S1));
+  checked(H5Tset_size(type.get(), H5T_VARIABLE));
+  checked(H5Tset_cset(type.get(), H5T_CSET_UTF8));
+  return type;
+}
+
+void write_dataset(hid_t file, const std::string& name, hid_t type, const Id& space, const void* data) {
+  const Id links(H5Pcreate(H5P_LINK_CREATE));
+  checked(H5Pset_create_intermediate_group(links.get(), 1));
+  Id dataset(H5Dcreate2(file, name.c_str(), type, space.get(), links.get(), H5P_DEFAULT, H5P_DEFAULT));
+  checked(H5Dwrite(dataset.get(), type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
+  dataset.close();
+}
+
+void write_attribute(hid_t file, const std::string& object, const std::string& name, hid_t type, const void* data) {
+  const Id space(H5Screate(H5S_SCALAR));
+  const Id attribute(
+      H5Acreate_by_name(file, object.c_str(), name.c_str(), type, space.get(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+  checked(H5Awrite(attribute.get(), type, data));
+}
+
+template <class Work>
+auto writing(const std::string& file, const Work& work) {
+  try {
+    return work();
+  } catch (const Failure& failure) {
+    throw std::runtime_error(fmt::format("cannot write \"{}\": {}.", file, failure.what()));
+  }
+}
+
+std::string unreadable(const std::filesystem::path& file, const std::string& dataset, const Failure& failure) {
+  return fmt::format(R"(cannot use the dataset "{}" of "{}": {}.)", dataset, file.string(), failure.what());
+}
+
+}  // namespace
+
+CellDataset::CellDataset(const Node& node, Extents extents, InputFiles& files)
+    : origin_(node.origin()), key_(node.key()), extents_(std::move(extents)) {
+  node.allow({"file", "dataset"});
+  dataset_ = node.at("dataset").text();
+  file_ = files.add(node.at("file"));
+  try {
+    open_cells(file_, dataset_, extents_);
+  } catch (const Failure& failure) {
+    node.fail(unreadable(file_, dataset_, failure));
+  }
+}
+
+std::vector<double> CellDataset::read() const {
+  try {
+    const Id dataset = open_cells(file_, dataset_, extents_);
+    std::vector<double> values(std::accumulate(extents_.begin(), extents_.end(), std::size_t{1}, std::multiplies{}));
+    checked(H5Dread(dataset.get(), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+    return values;
+  } catch (const Failure& failure) {
+    throw BadInput(origin_, key_, unreadable(file_, dataset_, failure));
+  }
+}
+
+Hdf5Writer::Hdf5Writer(const std::filesystem::path& file, std::string name)
+    : name_(std::move(name)), file_(writing(name_, [&file] {
+        silence_errors();
+        return checked(H5Fcreate(file.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+      })) {}
+
+Hdf5Writer::~Hdf5Writer() {
+  if (file_ >= 0) H5Fclose(file_);
+}
+
+void Hdf5Writer::write(const std::string& dataset, std::span<const double> values, const Extents& extents,
+                       const std::string& units) {
+  writing(name_, [&] {
+    const std::vector<hsize_t> sizes(extents.begin(), extents.end());
+    const Id space(H5Screate_simple(static_cast<int>(sizes.size()), sizes.data(), nullptr));
+    if (H5Sget_simple_extent_npoints(space.get()) != std::ssize(values)) throw Failure(dataset + " has the wrong size");
+    write_dataset(file_, dataset, H5T_NATIVE_DOUBLE, space, values.data());
+  });
+  set_attribute(dataset, "units", units);
+}
+
+void Hdf5Writer::write(const std::string& dataset, const std::string& text) {
+  const char* const characters = text.c_str();
+  writing(name_, [&] { write_dataset(file_, dataset, text_type().get(), Id(H5Screate(H5S_SCALAR)), &characters); });
+}
+
+void Hdf5Writer::set_attribute(const std::string& object, const std::string& name, const std::string& text) {
+  const char* const characters = text.c_str();
+  writing(name_, [&] { write_attribute(file_, object, name, text_type().get(), &characters); });
+}
+
+void Hdf5Writer::set_attribute(const std::string& object, const std::string& name, std::int64_t number) {
+  writing(name_, [&] { write_attribute(file_, object, name, H5T_NATIVE_INT64, &number); });
+}
+
+void Hdf5Writer::close() {
+  writing(name_, [this] { checked(H5Fclose(std::exchange(file_, H5I_INVALID_HID))); });
+}
+
+void skip_hdf5_cleanup_at_exit() { H5dont_atexit(); }
+
+}  // namespace neutral::io

@@ -1,0 +1,74 @@
+#pragma once
+
+// A transport deck, read and checked.
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "neutral/io/hdf5.h"
+#include "neutral/io/node.h"
+#include "neutral/io/override.h"
+#include "neutral/io/run_options.h"
+#include "neutral/solver.h"
+
+namespace neutral::io {
+
+inline constexpr std::int64_t max_steps = 1'000'000;
+
+struct TimeSteps {
+  std::vector<double> edges{0.0, infinity};
+  double step = 0.0;  ///< of equal steps, or 0
+
+  [[nodiscard]] std::size_t count() const { return edges.size() - 1; }
+  [[nodiscard]] Timing timing() const { return edges.back() == infinity ? Timing::steady : Timing::stepped; }
+};
+
+/// Densities that stay in their file until a solver is made.
+struct DensityFile {
+  CellDataset dataset;
+  std::vector<std::size_t> regions;
+};
+
+struct Deck {
+  std::filesystem::path path;
+  Value tree;  ///< in the form of a TOML deck, with the overrides
+  InputFiles files;
+
+  Problem problem;
+  std::vector<DensityFile> density_files;
+  TimeSteps time;
+  bool each_step = false;
+  RunSettings run;
+
+  Plan plan;
+  double memory_bytes = 0.0;  ///< the solver's, and that of reading and writing
+
+  /// True for a steady run of rates, whose results are per second.
+  [[nodiscard]] bool per_second() const;
+  [[nodiscard]] Extents extents() const;
+};
+
+/// Reads a TOML or .params deck, applies the overrides in order, and checks all but the densities in files. It
+/// allocates nothing for each cell, and refuses a problem that memory cannot hold. Throws BadInput.
+Deck read_deck(const std::filesystem::path& path, const std::vector<Override>& overrides = {},
+               const Plugins& plugins = {});
+
+/// Reads the density files. Throws BadInput.
+Solver make_solver(const Deck& deck);
+/// Checks what read_deck() leaves out.
+void check_density_files(const Deck& deck);
+
+/// The solver's complaint, with the file and line of the value that it is about.
+BadInput locate(const Deck& deck, const InputError& error);
+
+/// A TOML deck that repeats the run from any folder.
+std::string deck_as_run(const Deck& deck);
+/// Equal for two decks that follow the same histories.
+std::string histories_key(const Deck& deck);
+
+/// A file of `energy_eV barns` lines. Throws BadInput.
+Table read_table(const std::filesystem::path& file);
+
+}  // namespace neutral::io

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "neutral/io/origin.h"
+
+namespace neutral::io {
+
+struct MemoryLimit {
+  double bytes = 0.0;
+  std::string set_by;  ///< "this machine's memory"
+};
+
+/// The least of physical memory, the limits of the process's control groups, and its resource limits.
+MemoryLimit memory_limit();
+
+/// Throws BadInput, with the estimate and the `advice`, if `bytes` is above memory_limit().
+void require_memory(double bytes, const Origin& origin, std::string_view key, std::string_view advice);
+
+}  // namespace neutral::io

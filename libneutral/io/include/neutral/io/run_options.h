@@ -1,0 +1,52 @@
+#pragma once
+
+// The one table of options, from which the command line, the deck's [run] table and the summary's `config` are made.
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "neutral/io/node.h"
+#include "neutral/io/override.h"
+#include "neutral/options.h"
+
+namespace neutral::io {
+
+struct RunSettings {
+  Options options{};
+  std::optional<std::int64_t> table_points{};
+  std::optional<std::filesystem::path> output{};  ///< an empty path is "none"
+  Origin output_origin{};
+};
+
+struct RunOption {
+  enum class Role {
+    sampling,  ///< picks the histories; a result records the value that was used
+    problem,   ///< changes the histories; its default follows from the rest of the deck
+    speed,     ///< leaves the answer as it is
+    output,
+    lacking,  ///< in the design of the deck, but not in this version
+  };
+
+  std::string_view name;  ///< as in the deck, with underscores
+  Role role;
+  std::string values;  ///< "N", "FILE", or the choices
+  std::string_view help;
+  void (*read)(const Node& node, RunSettings& settings);
+  Value (*get)(const RunSettings& settings);  ///< empty where the option is unset
+
+  /// "--block-size"
+  [[nodiscard]] std::string flag() const;
+  /// What `flag() text` on the command line does to a deck.
+  [[nodiscard]] Override given(const std::string& text) const;
+};
+
+const std::vector<RunOption>& run_options();
+
+/// "run.block_size" for the name of an option, such as "block-size". Any other key is returned as it is.
+std::string deck_key(std::string_view key);
+
+}  // namespace neutral::io

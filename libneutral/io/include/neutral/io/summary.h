@@ -1,0 +1,27 @@
+#pragma once
+
+// What the commands report: as text for a person, and as a tree for to_json().
+
+#include <string>
+
+#include "neutral/io/run.h"
+
+namespace neutral::io {
+
+/// Each option that bears on the run, with the value that `settled` gives it.
+Value config_tree(const Deck& deck, const Options& settled);
+Value paths_tree(const std::vector<std::filesystem::path>& paths);
+/// A line for each file, such as "Read     data/csp.toml".
+std::string paths_text(std::string_view label, const std::vector<std::filesystem::path>& paths);
+
+Value run_tree(const Deck& deck, const RunRecord& record, double total_seconds);
+std::string run_text(const Deck& deck, const RunRecord& record, double total_seconds);
+
+Value check_tree(const Deck& deck);
+std::string check_text(const Deck& deck);
+
+/// What this build, this machine and the plug-ins offer.
+Value offer_tree(const Plugins& plugins);
+std::string offer_text(const Plugins& plugins);
+
+}  // namespace neutral::io

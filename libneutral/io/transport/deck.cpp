@@ -1,0 +1,183 @@
+#include "neutral/io/deck.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "neutral/io/memory.h"
+#include "neutral/io/text.h"
+#include "neutral/limits.h"
+#include "sections.h"
+
+namespace neutral::io {
+namespace {
+
+constexpr auto sections =
+    std::to_array<std::string_view>({"mesh", "boundary", "materials", "regions", "sources", "time", "tallies", "run"});
+
+Value read_tree(const std::filesystem::path& path, std::vector<Override> overrides, InputFiles& files) {
+  files.add(path);
+  const bool params = lower_case(path.extension().string()) == ".params";
+  Value tree = params ? translate_params(path, overrides, files) : read_toml(path);
+  // Made here, the table belongs to the deck, so that the command line is not blamed for a default.
+  if (tree.find("run") == nullptr) tree.put("run", placed(Value::Members{}, tree.origin));
+  for (const Override& change : overrides) {
+    const std::string key = deck_key(change.key);
+    if (key.find('.') == std::string::npos) {
+      // A misspelt word may have been meant as an option.
+      Names names = option_names();
+      names.insert(names.end(), sections.begin(), sections.end());
+      Value alone = Value::Members{{key, change.value}};
+      Node(alone).allow(names);
+    }
+    assign(tree, key, change.value);
+  }
+  return tree;
+}
+
+TimeSteps read_time(const Node& node) {
+  node.allow({"step", "steps", "edges"});
+  node.exclude({"step", "steps"}, {"edges"});
+  TimeSteps time{{0.0}};
+  if (const auto edges = node.find("edges")) {
+    const std::vector<Node> items = edges->items();
+    if (items.size() < 2 || std::ssize(items) > max_steps + 1) {
+      edges->must_be(fmt::format("a list of 2 to {} times", max_steps + 1));
+    }
+    if (items[0].number() != 0.0) items[0].must_be("0, where the clock starts");
+    for (std::size_t n = 1; n < items.size(); ++n) {
+      if (items[n].finite() <= time.edges.back()) {
+        items[n].must_be(fmt::format("above the edge before it, {}", time.edges.back()));
+      }
+      time.edges.push_back(items[n].number());
+    }
+  } else {
+    time.step = node.at("step").positive();
+    const std::int64_t steps = node.at("steps").count(1, max_steps);
+    for (std::int64_t n = 1; n <= steps; ++n) time.edges.push_back(static_cast<double>(n) * time.step);
+  }
+  if (time.edges.back() > limits::magnitude) {
+    node.at(time.step > 0.0 ? "step" : "edges")
+        .fail(fmt::format("ends the run at {} s, but the limit is {} s.", time.edges.back(), limits::magnitude));
+  }
+  return time;
+}
+
+void read_tallies(const Node& node, Deck& deck) {
+  node.lacks({"zones"}, "zone tallies");
+  node.allow({"scores", "each_step", "cell_errors"});
+  Tallies& tallies = deck.problem.tallies;
+  if (const auto scores = node.find("scores")) {
+    tallies.scores.clear();
+    for (const Node& item : scores->items()) {
+      const auto score = read_name<Score>(item);
+      if (std::count(tallies.scores.begin(), tallies.scores.end(), score) > 0) item.must_be("listed only once");
+      tallies.scores.push_back(score);
+    }
+  }
+  if (const auto each_step = node.find("each_step")) deck.each_step = each_step->boolean();
+  if (const auto cell_errors = node.find("cell_errors")) tallies.cell_errors = cell_errors->boolean();
+}
+
+double table_bytes(const Problem& problem) {
+  std::size_t points = 0;
+  for (const Material& material : problem.materials) {
+    const auto* mixture = std::get_if<Mixture>(&material.makeup);
+    if (mixture == nullptr) continue;
+    for (const Component& component : *mixture) {
+      for (const auto* table : {std::get_if<Table>(&component.scatter), std::get_if<Table>(&component.capture)}) {
+        if (table != nullptr) points += table->barns.size();
+      }
+    }
+  }
+  return static_cast<double>(points * 2 * sizeof(double));
+}
+
+/// Sets the estimate, and refuses a deck that cannot fit.
+void estimate_memory(Deck& deck) {
+  constexpr double program_bytes = 30e6;
+  constexpr double bytes_per_step = 10e3;  // its report, in the summary's tree and text
+  const bool errors = deck.problem.tallies.cell_errors && deck.plan.options.batches > 1;
+  // One score at a time is fetched for writing.
+  const auto cell_arrays = static_cast<double>(deck.density_files.size() + (errors ? 2 : 1));
+  const auto cells = static_cast<double>(deck.problem.mesh.cell_count());
+  deck.memory_bytes = deck.plan.memory_bytes + program_bytes + table_bytes(deck.problem) +
+                      cell_arrays * cells * sizeof(double) + static_cast<double>(deck.time.count()) * bytes_per_step;
+
+  const std::string advice = fmt::format(
+      "It has {:g} cells and {:g} particles: use fewer{}.", cells, static_cast<double>(deck.plan.options.particles),
+      errors ? ", or set tallies.cell_errors = false, which keeps one mesh in place of one for each batch" : "");
+  const bool particles_dominate = deck.time.timing() == Timing::stepped && deck.plan.options.particles > 10 * cells;
+  const char* const key = particles_dominate ? "run.particles" : "mesh";
+  require_memory(deck.memory_bytes, follow(deck.tree, key).value->origin, key, advice);
+}
+
+}  // namespace
+
+bool Deck::per_second() const {
+  const auto has_rate = [](const Source& source) { return std::holds_alternative<Rate>(source.emission); };
+  return time.timing() == Timing::steady && std::any_of(problem.sources.begin(), problem.sources.end(), has_rate);
+}
+
+Extents Deck::extents() const {
+  const auto shape = problem.mesh.shape();
+  return {shape.rend() - problem.mesh.dimensions(), shape.rend()};
+}
+
+Deck read_deck(const std::filesystem::path& path, const std::vector<Override>& overrides, const Plugins& plugins) {
+  Deck deck;
+  deck.path = path;
+  deck.tree = read_tree(path, overrides, deck.files);
+  const Node root(deck.tree);
+  root.allow({sections.begin(), sections.end()});
+  deck.run = read_run(root.at("run"));
+  deck.run.options.plugins = plugins;
+  deck.problem.mesh = read_mesh(root);
+  read_materials(root, deck);
+  if (const auto regions = root.find("regions")) read_regions(*regions, deck);
+  deck.problem.sources = read_sources(root.at("sources"), deck.problem.mesh);
+  if (const auto time = root.find("time")) deck.time = read_time(*time);
+  if (const auto tallies = root.find("tallies")) read_tallies(*tallies, deck);
+  try {
+    deck.plan = plan(deck.problem, deck.run.options, deck.time.timing());
+  } catch (const InputError& error) {
+    throw locate(deck, error);
+  }
+  estimate_memory(deck);
+  return deck;
+}
+
+Solver make_solver(const Deck& deck) {
+  try {
+    if (deck.density_files.empty()) return Solver(deck.problem, deck.run.options);
+    Problem problem = deck.problem;
+    for (const DensityFile& file : deck.density_files) {
+      const CellValues values = std::make_shared<const std::vector<double>>(file.dataset.read());
+      for (const std::size_t region : file.regions) problem.regions[region].density = values;
+    }
+    return Solver(problem, deck.run.options);
+  } catch (const InputError& error) {
+    throw locate(deck, error);
+  }
+}
+
+void check_density_files(const Deck& deck) {
+  if (!deck.density_files.empty()) make_solver(deck);
+}
+
+BadInput locate(const Deck& deck, const InputError& error) {
+  Value tree = deck.tree;
+  std::string key = error.key();
+  const auto respell = [&](std::string_view solvers, std::string_view decks) {
+    const std::string_view rest = follow(tree, key).rest;
+    if (rest.starts_with(solvers)) key.replace(key.size() - rest.size(), solvers.size(), decks);
+  };
+  respell("components.0.", "");
+  if (follow(tree, key).value->find("point") != nullptr) {
+    respell("lower", "point");
+    respell("upper", "point");
+  }
+  return {follow(tree, key).value->origin, key, error.reason()};
+}
+
+}  // namespace neutral::io

@@ -1,0 +1,54 @@
+#include "neutral/io/run.h"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "result_file.h"
+
+namespace neutral::io {
+
+RunRecord take_steps(const Deck& deck, Solver& solver, const RunProgress& progress,
+                     const std::function<void()>& after_step) {
+  RunRecord record;
+  const TimeSteps& time = deck.time;
+  for (std::size_t step = 1; step <= time.count(); ++step) {
+    const Monitor monitor = [&](double done) {
+      if (progress) progress(step, (static_cast<double>(step - 1) + done) / static_cast<double>(time.count()));
+      return true;
+    };
+    try {
+      // Measured from the clock, uneven steps gather no rounding errors.
+      record.steps.push_back(solver.advance(time.step > 0.0 ? time.step : time.edges[step] - solver.time(), monitor));
+    } catch (const InputError& error) {
+      throw locate(deck, error);
+    } catch (const RunError& error) {
+      throw RunError(fmt::format("{}: step {} failed. {}", deck.path.string(), step, error.what()));
+    }
+    record.facets += record.steps.back().facets;
+    record.collisions += record.steps.back().collisions;
+    record.transport_seconds += record.steps.back().seconds;
+    if (after_step) after_step();
+  }
+  record.options = solver.options();
+  record.totals = solver.totals(Period::run);
+  return record;
+}
+
+RunRecord run_deck(const Deck& deck, const RunProgress& progress) {
+  std::optional<ResultFile> result;
+  if (!output_path(deck).empty()) result.emplace(deck);
+  Solver solver = make_solver(deck);
+  RunRecord record = take_steps(deck, solver, progress, [&] {
+    if (result) result->add_step(solver);
+  });
+  if (result) record.files_written = result->finish(solver);
+  return record;
+}
+
+void check_deck(const Deck& deck) {
+  if (!output_path(deck).empty()) const ResultFile trial(deck);
+  check_density_files(deck);
+}
+
+}  // namespace neutral::io

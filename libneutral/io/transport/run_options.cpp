@@ -1,0 +1,182 @@
+#include "neutral/io/run_options.h"
+
+#include <algorithm>
+#include <type_traits>
+
+#include "neutral/limits.h"
+#include "sections.h"
+
+namespace neutral::io {
+namespace {
+
+using Role = RunOption::Role;
+
+// How each type of field is read from a deck, and shown. Unset fields are "auto".
+
+void read_field(const Node& node, std::int64_t& field) { field = node.count(); }
+void read_field(const Node& node, std::uint64_t& field) { field = static_cast<std::uint64_t>(node.count(0)); }
+void read_field(const Node& node, double& field) { field = node.number(); }
+void read_field(const Node& node, std::string& field) { field = node.text(); }
+
+template <class Enum>
+std::enable_if_t<std::is_enum_v<Enum>> read_field(const Node& node, Enum& field) {
+  field = read_name<Enum>(node);
+}
+
+template <class T>
+void read_field(const Node& node, std::optional<T>& field) {
+  if (node.is("auto")) return;
+  if constexpr (std::is_enum_v<T>) {
+    Names names = names_list<T>();
+    names.emplace_back("auto");
+    field = static_cast<T>(node.choice(names));
+  } else {
+    read_field(node, field.emplace());
+  }
+}
+
+template <class T>
+Value show(const T& field) {
+  if constexpr (std::is_enum_v<T>) {
+    return name(field);
+  } else if constexpr (std::is_integral_v<T>) {
+    return static_cast<std::int64_t>(field);
+  } else {
+    return field;
+  }
+}
+
+template <class T>
+Value show(const std::optional<T>& field) {
+  return field ? show(*field) : Value();
+}
+
+template <auto member>
+RunOption option(std::string_view name, Role role, std::string values, std::string_view help) {
+  return {name,
+          role,
+          std::move(values),
+          help,
+          [](const Node& node, RunSettings& settings) { read_field(node, settings.options.*member); },
+          [](const RunSettings& settings) { return show(settings.options.*member); }};
+}
+
+template <class Enum>
+std::string choices(std::string text = "auto") {
+  for (const std::string_view word : names_of<Enum>) text.append(text.empty() ? "" : "|").append(word);
+  return text;
+}
+
+Value unset(const RunSettings& /*settings*/) { return {}; }
+
+RunOption table_points_option() {
+  return {"table_points",
+          Role::problem,
+          "N",
+          "Resample every cross-section table to this many points",
+          [](const Node& node, RunSettings& settings) {
+            if (!node.is("auto")) settings.table_points = node.count(2, limits::table_points);
+          },
+          [](const RunSettings& settings) { return show(settings.table_points); }};
+}
+
+RunOption output_option() {
+  return {"output",
+          Role::output,
+          "FILE",
+          "The HDF5 result, or \"none\" (default: the deck's name with .h5, in the current folder)",
+          [](const Node& node, RunSettings& settings) {
+            settings.output = node.is("none") ? std::filesystem::path() : node.path();
+            settings.output_origin = node.origin();
+          },
+          unset};
+}
+
+RunOption lacking(std::string_view name, void (*refuse)(const Node&, RunSettings&)) {
+  return {name, Role::lacking, "FILE", {}, refuse, unset};
+}
+
+std::vector<RunOption> make_options() {
+  const auto no_data = [](const Node& node, RunSettings&) { node.fail("this version lacks evaluated nuclear data."); };
+  const auto no_restart = [](const Node& node, RunSettings&) {
+    node.fail("this version lacks checkpoint and restart.");
+  };
+  const auto no_mpi = [](const Node& node, RunSettings&) { node.fail("this version lacks MPI."); };
+  return {
+      option<&Options::physics>("physics", Role::sampling, choices<Physics>(""), "The model (default: standard)"),
+      option<&Options::particles>("particles", Role::sampling, "N",
+                                  "Particles born in each step with an active source"),
+      option<&Options::batches>("batches", Role::sampling, "N", "Batches for the error bars; 1 gives none"),
+      option<&Options::seed>("seed", Role::sampling, "N", "The seed of the random numbers (default: 0)"),
+      option<&Options::rng>("rng", Role::sampling, choices<Rng>(), "The random number generator"),
+      option<&Options::capture>("capture", Role::sampling, choices<Capture>(), "The treatment of capture"),
+      option<&Options::census_particles>("census_particles", Role::problem, "N",
+                                         "Hold the census near this size; 0 leaves it alone (default: particles)"),
+      option<&Options::energy_floor>("energy_floor", Role::problem, "EV",
+                                     "A particle that slows below this ends there"),
+      table_points_option(),
+      option<&Options::max_events>("max_events", Role::speed, "N",
+                                   "A history with more events in a step fails the run"),
+      option<&Options::tracker>("tracker", Role::speed, "NAME", "The order of work; see \"neutral list\""),
+      option<&Options::block_size>("block_size", Role::speed, "N", "Particles in a block of the tracker \"blocked\""),
+      option<&Options::layout>("layout", Role::speed, choices<Layout>(), "How particles are stored"),
+      option<&Options::lane_width>("lane_width", Role::speed, "N", "Particles side by side in the layout \"aosoa\""),
+      option<&Options::lookup>("lookup", Role::speed, "NAME", "The cross-section search; see \"neutral list\""),
+      option<&Options::tally>("tally", Role::speed, choices<TallyMode>(), "How threads add to the mesh"),
+      option<&Options::schedule>("schedule", Role::speed, choices<Schedule>(""), "How threads share the work"),
+      option<&Options::device>("device", Role::speed, "NAME", "Where to run; see \"neutral list\" (default: cpu)"),
+      option<&Options::simd>("simd", Role::speed, choices<Simd>(), "The vector instructions"),
+      option<&Options::threads>("threads", Role::speed, "N", "CPU threads (default: OpenMP's choice)"),
+      output_option(),
+      lacking("cross_sections", no_data),
+      lacking("checkpoint", no_restart),
+      lacking("restart", no_restart),
+      lacking("parallel", no_mpi),
+  };
+}
+
+}  // namespace
+
+std::string RunOption::flag() const {
+  std::string text = "--" + std::string(name);
+  std::replace(text.begin(), text.end(), '_', '-');
+  return text;
+}
+
+Override RunOption::given(const std::string& text) const {
+  const Origin origin = option_origin(flag());
+  return {deck_key(name), values == "FILE" ? placed(text, origin) : parse_typed_value(text, origin, {}), text};
+}
+
+const std::vector<RunOption>& run_options() {
+  static const std::vector<RunOption> options = make_options();
+  return options;
+}
+
+std::string deck_key(std::string_view key) {
+  std::string name(key.substr(key.starts_with("run.") ? 4 : 0));
+  std::replace(name.begin(), name.end(), '-', '_');
+  const auto named = [&name](const RunOption& option) { return option.name == name; };
+  return std::any_of(run_options().begin(), run_options().end(), named) ? "run." + name : std::string(key);
+}
+
+Names option_names() {
+  Names names;
+  for (const RunOption& option : run_options()) {
+    if (option.role != Role::lacking) names.push_back(option.name);
+  }
+  return names;
+}
+
+RunSettings read_run(const Node& run) {
+  if (const auto plugin = run.find("plugin"))
+    plugin->fail("a deck cannot load code. Use --plugin on the command line.");
+  RunSettings settings;
+  for (const RunOption& option : run_options()) {
+    if (const auto node = run.find(option.name)) option.read(*node, settings);
+  }
+  run.allow(option_names());
+  return settings;
+}
+
+}  // namespace neutral::io

@@ -1,0 +1,38 @@
+#pragma once
+
+// The readers of a deck's tables. They check form; plan() and the Solver check the values' physical rules.
+
+#include "neutral/io/deck.h"
+#include "neutral/names.h"
+
+namespace neutral::io {
+
+Mesh read_mesh(const Node& root);
+void read_materials(const Node& root, Deck& deck);
+void read_regions(const Node& regions, Deck& deck);
+std::vector<Source> read_sources(const Node& sources, const Mesh& mesh);
+RunSettings read_run(const Node& run);
+Names option_names();
+
+/// A coordinate for each of the mesh's axes.
+Vector read_position(const Node& node, const Mesh& mesh);
+/// Three numbers, on any mesh.
+Vector read_direction(const Node& node);
+
+/// Translates a .params deck into a TOML deck's tree. It applies the overrides that name its entries, and removes them.
+Value translate_params(const std::filesystem::path& path, std::vector<Override>& overrides, InputFiles& files);
+
+/// What a deck calls the mini-app's own table.
+inline constexpr std::string_view builtin_table = "miniapp";
+
+template <class Enum>
+Names names_list() {
+  return {names_of<Enum>.begin(), names_of<Enum>.end()};
+}
+
+template <class Enum>
+Enum read_name(const Node& node) {
+  return static_cast<Enum>(node.choice(names_list<Enum>()));
+}
+
+}  // namespace neutral::io

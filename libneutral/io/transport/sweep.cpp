@@ -1,0 +1,151 @@
+#include "neutral/io/sweep.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "neutral/io/memory.h"
+#include "neutral/io/summary.h"
+
+namespace neutral::io {
+namespace {
+
+std::vector<SweepRow> multiply(const std::vector<std::vector<Override>>& axes) {
+  std::vector<SweepRow> rows(1);
+  std::set<std::string> keys;
+  for (const std::vector<Override>& axis : axes) {
+    const auto refusal = [&axis](const std::string& reason) {
+      return BadInput(axis[0].value.origin, axis[0].key, reason);
+    };
+    const std::string key = deck_key(axis.at(0).key);
+    if (!keys.insert(key).second) throw refusal("is varied twice.");
+    if (key == "run.output") throw refusal("cannot be varied, since a sweep writes no result.");
+    if (rows.size() * axis.size() > max_sweep_rows) {
+      throw refusal(fmt::format("takes the sweep past its limit of {} rows.", max_sweep_rows));
+    }
+    std::vector<SweepRow> longer;
+    for (const SweepRow& row : rows) {
+      for (const Override& value : axis) longer.emplace_back(row).choice.push_back(value);
+    }
+    rows = std::move(longer);
+  }
+  return rows;
+}
+
+std::set<Score> compared_scores(const Deck& deck) {
+  std::set<Score> scores(deck.problem.tallies.scores.begin(), deck.problem.tallies.scores.end());
+  scores.insert(Score::energy_deposition);
+  return scores;
+}
+
+std::string in_row(const char* message, const SweepRow& row) {
+  return row.choice.empty() ? message : fmt::format("{}\nThat is in the row {}.", message, row.label());
+}
+
+}  // namespace
+
+double SweepRow::median_seconds() const {
+  std::vector<double> sorted = seconds;
+  std::sort(sorted.begin(), sorted.end());
+  return (sorted.at((sorted.size() - 1) / 2) + sorted.at(sorted.size() / 2)) / 2.0;
+}
+
+double SweepRow::spread() const {
+  const auto [fastest, slowest] = std::minmax_element(seconds.begin(), seconds.end());
+  return (*slowest - *fastest) / median_seconds();
+}
+
+double SweepRow::events_per_second() const { return static_cast<double>(facets + collisions) / median_seconds(); }
+
+std::string SweepRow::label() const {
+  std::string text;
+  for (const Override& value : choice) text += fmt::format("{}{}={}", text.empty() ? "" : " ", value.key, value.typed);
+  return text;
+}
+
+Sweep::Sweep(SweepRequest request) : request_(std::move(request)), rows_(multiply(request_.axes)) {
+  std::map<std::string, std::size_t> group_of;
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    try {
+      const Deck deck = read_row(rows_[row]);
+      const auto [entry, fresh] = group_of.emplace(histories_key(deck), groups_.size());
+      if (fresh) {
+        check_density_files(deck);
+        groups_.emplace_back();
+      } else {
+        const auto answer_bytes = static_cast<double>(compared_scores(deck).size() * sizeof(double)) *
+                                  static_cast<double>(deck.problem.mesh.cell_count());
+        require_memory(deck.memory_bytes + 2.0 * answer_bytes, deck.tree.origin, "mesh",
+                       "A sweep holds two more copies of each score, to compare them.");
+      }
+      groups_[entry->second].push_back(row);
+      for (const std::filesystem::path& file : deck.files.paths()) files_.add(file);
+    } catch (const BadInput& error) {
+      throw BadInput(in_row(error.what(), rows_[row]));
+    }
+  }
+}
+
+void Sweep::run(const std::function<void(const SweepRow& row, double done)>& progress,
+                const std::function<void(const SweepRow& row)>& finished) {
+  double rows_done = 0.0;
+  for (const std::vector<std::size_t>& group : groups_) {
+    const bool compared = group.size() > 1;
+    Answer reference;
+    for (const std::size_t index : group) {
+      SweepRow& row = rows_[index];
+      Answer answer;
+      try {
+        answer = time_row(row, compared,
+                          [&](double done) { progress(row, (rows_done + done) / static_cast<double>(rows_.size())); });
+      } catch (const RunError& error) {
+        throw RunError(in_row(error.what(), row));
+      }
+      if (index != group.front()) {
+        row.agreement = compare(reference, answer);
+      } else if (compared) {
+        row.agreement.verdict = Verdict::reference;
+        reference = std::move(answer);
+      }
+      rows_done += 1.0;
+      finished(row);
+    }
+  }
+}
+
+bool Sweep::answers_agree() const {
+  return std::none_of(rows_.begin(), rows_.end(),
+                      [](const SweepRow& row) { return row.agreement.verdict == Verdict::different; });
+}
+
+Deck Sweep::read_row(const SweepRow& row) const {
+  std::vector<Override> overrides = request_.overrides;
+  overrides.insert(overrides.end(), row.choice.begin(), row.choice.end());
+  return read_deck(request_.deck, overrides, request_.plugins);
+}
+
+Answer Sweep::time_row(SweepRow& row, bool keep_cells, const std::function<void(double done)>& progress) const {
+  const Deck deck = read_row(row);
+  const std::int64_t runs = request_.warmups + request_.repeats;
+  Answer answer;
+  for (std::int64_t run = 0; run < runs; ++run) {
+    Solver solver = make_solver(deck);
+    const RunRecord record = take_steps(deck, solver, [&](std::size_t /*step*/, double done) {
+      progress((static_cast<double>(run) + done) / static_cast<double>(runs));
+    });
+    if (run >= request_.warmups) row.seconds.push_back(record.transport_seconds);
+    if (run + 1 < runs) continue;
+
+    row.config = config_tree(deck, record.options);
+    row.facets = record.facets;
+    row.collisions = record.collisions;
+    row.energy_deposition = record.totals.energy_deposition.mean;
+    answer = {record.options.particles, record.facets, record.collisions, {}};
+    if (!keep_cells) break;
+    for (const Score score : compared_scores(deck)) answer.cells[score] = solver.tally(score, Period::run).mean;
+  }
+  return answer;
+}
+
+}  // namespace neutral::io
