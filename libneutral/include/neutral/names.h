@@ -18,8 +18,8 @@ template <class Enum>
 inline constexpr std::nullptr_t names_of{};
 
 template <>
-inline constexpr auto names_of<Face> =
-    std::to_array<std::string_view>({"x_min", "x_max", "y_min", "y_max", "z_min", "z_max"});
+inline constexpr auto names_of<Face> = std::to_array<std::string_view>({"x_min", "x_max", "y_min", "y_max", "z_min",
+                                                                        "z_max"});
 template <>
 inline constexpr auto names_of<Boundary> = std::to_array<std::string_view>({"vacuum", "reflective"});
 template <>

@@ -1,0 +1,73 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(hwy CONFIG REQUIRED)
+find_path(RANDOM123_INCLUDE_DIR Random123/threefry.h REQUIRED)
+
+# What code needs that includes the library's own headers. Fusing multiplies and adds as the compiler sees fit would give
+# each instruction set its own histories.
+add_library(neutral_internal INTERFACE)
+target_include_directories(neutral_internal INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/include")
+target_include_directories(neutral_internal SYSTEM INTERFACE "${RANDOM123_INCLUDE_DIR}")
+target_compile_options(neutral_internal INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno>")
+target_compile_definitions(neutral_internal INTERFACE R123_USE_SSE=0 R123_USE_AES_NI=0)
+target_link_libraries(neutral_internal INTERFACE hwy::hwy fmt::fmt)
+
+# Compiles sources into `target` once for each instruction set: see simd/target.h.
+function(neutral_add_simd_sources target)
+  set(sets scalar)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(PREPEND sets avx512 avx2)
+  endif()
+  set(highway_avx512 HWY_AVX3)
+  set(highway_avx2 HWY_AVX2)
+  foreach(set IN LISTS sets)
+    add_library(${target}_${set} OBJECT ${ARGN})
+    set_target_properties(${target}_${set} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+    target_link_libraries(${target}_${set} PRIVATE neutral_internal)
+    target_compile_definitions(${target}_${set} PRIVATE NEUTRAL_SIMD=${set})
+    if(highway_${set})
+      target_compile_definitions(${target}_${set} PRIVATE
+        NEUTRAL_HIGHWAY HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=${highway_${set}})
+    endif()
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${set}>)
+  endforeach()
+endfunction()
+
+add_library(neutral
+  algorithms/stuck.cpp
+  algorithms/tiled/binner.cpp
+  algorithms/tiled/merger.cpp
+  algorithms/tiled/tiled.cpp
+  algorithms/trackers.cpp
+  algorithms/waves.cpp
+  bank/census.cpp
+  bank/population.cpp
+  mesh/axes.cpp
+  mesh/cells.cpp
+  mesh/terrain.cpp
+  simd/dispatch.cpp
+  solver/cpu_backend.cpp
+  solver/plan.cpp
+  solver/require.cpp
+  solver/setup.cpp
+  solver/solver.cpp
+  solver/validate.cpp
+  source/sources.cpp
+  support/buffer.cpp
+  support/team.cpp
+  tally/mesh_tallies.cpp
+  tally/reports.cpp
+  tally/statistics.cpp
+  xs/lookups.cpp
+  xs/materials.cpp
+  xs/tables.cpp)
+neutral_add_simd_sources(neutral
+  algorithms/blocks.cpp
+  algorithms/tiled/cutter.cpp
+  algorithms/tiled/flyer.cpp
+  algorithms/wave_worker.cpp
+  tally/tile_scorer.cpp)
+add_library(neutral::neutral ALIAS neutral)
+set_target_properties(neutral PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_features(neutral PUBLIC cxx_std_20)
+target_include_directories(neutral PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/include")
+target_link_libraries(neutral PRIVATE neutral_internal OpenMP::OpenMP_CXX)

@@ -1,0 +1,91 @@
+#include "algorithms/blocks.h"
+
+#include "physics/collision.h"
+#include "source/birth.h"
+
+NEUTRAL_TARGET_BEGIN
+
+BlockStages::BlockStages(const Step& step) : model_(step.model), lookup_(step.lookup), team_(step.team) {
+  pack_sums_.clear();
+  single_sums_.clear();
+}
+
+void BlockStages::move_sums_to(Sums& total) {
+  pack_sums_.move_to(total);
+  single_sums_.move_to(total);
+}
+
+template <class View>
+void BlockStages::look_up(std::span<const View> views) {
+  constexpr int lanes = Lanes<RealOf<View>>::count;
+  const std::size_t count = views.size() * lanes;
+  alignas(64) std::array<double, block_particles> energy_ev;
+  alignas(64) std::array<std::int32_t, block_particles> table{};
+  alignas(64) std::array<std::int32_t, block_particles> rows;
+  const bool several = model_.grid.material != nullptr;
+  for (std::size_t n = 0; n < views.size(); ++n) {
+    store(views[n][field::energy], &energy_ev[n * lanes]);
+    if (several) store_whole(views[n][field::material], &table[n * lanes]);
+  }
+  lookup_.find({table.data(), count}, {energy_ev.data(), count}, {rows.data(), count});
+  for (std::size_t n = 0; n < count && several; ++n) rows[n] += model_.tables.first[table[n]];
+  for (std::size_t n = 0; n < views.size(); ++n) set_cross_sections(model_, views[n], &rows[n * lanes]);
+}
+
+template <class View>
+void BlockStages::collide_and_launch(std::span<const View> views) {
+  using Real = RealOf<View>;
+  std::array<CollisionDraws<Real>, views_per_block<View>> draws;
+  std::array<typename View::Mask, views_per_block<View>> going;
+  for (std::size_t n = 0; n < views.size(); ++n) {
+    going[n] = waiting_for(views[n], event::collision);
+    draws[n] = draw_for<2>(model_.rng, views[n], going[n]);
+  }
+  for (std::size_t n = 0; n < views.size(); ++n) {
+    going[n] = going[n] && !collide(model_, views[n], going[n], draws[n], sums<View>());
+  }
+  look_up(views);
+  for (std::size_t n = 0; n < views.size(); ++n) launch(model_, views[n], going[n], draws[n][1].a);
+}
+
+void BlockStages::start(Parcel& parcel, const BankView& bank, std::int64_t at, std::int64_t count) {
+  const Selection all{at, at + count};
+  while (at < all.end && !parcel.banked.empty()) {
+    std::span<const Banked>& rest = parcel.banked.back();
+    const std::int64_t taken = std::min(all.end - at, std::ssize(rest));
+    for (const Banked& banked : rest.first(taken)) {
+      withdraw(banked, particle_at(bank, at++), model_.dt);
+      single_sums_.book(sum::start, true, banked.fields[field::weight], banked.fields[field::energy]);
+    }
+    rest = rest.subspan(taken);
+    if (rest.empty()) parcel.banked.pop_back();
+  }
+  parcel.births -= all.end - at;
+  parcel.size -= count;
+
+  for_each_block(bank, {at, all.end}, [&]<class View>(std::span<const View> views) {
+    using Real = RealOf<View>;
+    for (const View p : views) {
+      give_birth(model_, p, Lanes<Real>::iota() + static_cast<double>(parcel.first_birth), parcel.birth_weight);
+      sums<View>().book(sum::born, MaskOf<Real>(true), parcel.birth_weight, p[field::energy]);
+      parcel.first_birth += Lanes<Real>::count;
+    }
+  });
+  for_each_block(bank, all, [&]<class View>(std::span<const View> views) {
+    std::array<RealOf<View>, views_per_block<View>> numbers;
+    for (std::size_t n = 0; n < views.size(); ++n) numbers[n] = begin_step(model_, views[n]);
+    look_up(views);
+    for (std::size_t n = 0; n < views.size(); ++n) launch(model_, views[n], typename View::Mask(true), numbers[n]);
+  });
+}
+
+template void BlockStages::look_up(std::span<const Adjacent<double>>);
+template void BlockStages::collide_and_launch(std::span<const Adjacent<double>>);
+#ifdef NEUTRAL_HIGHWAY
+template void BlockStages::look_up(std::span<const Adjacent<Pack>>);
+template void BlockStages::collide_and_launch(std::span<const Adjacent<Pack>>);
+template void BlockStages::look_up(std::span<const Scattered>);
+template void BlockStages::collide_and_launch(std::span<const Scattered>);
+#endif
+
+NEUTRAL_TARGET_END

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <algorithm>
+
+#include "algorithms/blocks.h"
+#include "physics/leg.h"
+#include "simd/compaction.h"
+
+NEUTRAL_TARGET_BEGIN
+
+/// The legs of a pool's particles through rough terrain. They are walked some cells at a time, and between such passes
+/// those that have ended are dropped, so packs stay full.
+template <int Dims>
+class DepthWalks {
+  enum Column : int {
+    origin = 0,
+    direction = Dims,
+    cell = 2 * Dims,
+    limit = 3 * Dims,
+    settled,
+    depth,
+    density,
+    total,
+    place,
+    count
+  };
+  static constexpr int lanes = Lanes<Pack>::count;
+
+ public:
+  explicit DepthWalks(std::int64_t capacity) : walks_(count, capacity) {}
+
+  /// Queues the particles of `mask`, the first of which is at `first` in the pool.
+  template <class View>
+  NEUTRAL_INLINE void add(View p, MaskOf<Pack> mask, std::int64_t first, const Leg<Pack, Dims>& leg) {
+    DepthWalk<Pack, Dims> walk{leg.rays, {}, census_distance(p), budget_of(p)};
+    NEUTRAL_UNROLL
+    for (int axis = 0; axis < Dims; ++axis) {
+      walk.cell[axis] = p[field::cell + axis];
+      walk.limit = min(leg.to_face[axis], walk.limit);
+    }
+    put(walks_.size, mask, walk, Lanes<Pack>::iota() + static_cast<double>(first));
+    walks_.size += count_lanes(mask);
+  }
+
+  /// Leaves each particle with the budget that it has in its leg's last cell.
+  void finish(const GridView& grid, const BankView& pool) {
+    for (int steps = 2; walks_.size > 0; steps = std::min(steps + 1 + steps / 4, 16)) pass(grid, pool, steps);
+  }
+
+ private:
+  NEUTRAL_INLINE void put(std::int64_t row, MaskOf<Pack> chosen, const DepthWalk<Pack, Dims>& walk, Pack where) {
+    const PackRows rows = rows_at(walks_, row);
+    NEUTRAL_UNROLL
+    for (int axis = 0; axis < Dims; ++axis) {
+      rows.put(origin + axis, chosen, walk.rays[axis].origin);
+      rows.put(direction + axis, chosen, walk.rays[axis].direction);
+      rows.put(cell + axis, chosen, walk.cell[axis]);
+    }
+    rows.put(limit, chosen, walk.limit);
+    rows.put(settled, chosen, walk.budget.settled);
+    rows.put(depth, chosen, walk.budget.depth);
+    rows.put(density, chosen, walk.budget.density);
+    rows.put(total, chosen, walk.budget.total);
+    rows.put(place, chosen, where);
+  }
+
+  void pass(const GridView& grid, const BankView& pool, int steps) {
+    const std::int64_t size = walks_.size;
+    for (int column = 0; column < count; ++column) rows_at(walks_, size).set(column, 0.0);
+    std::int64_t kept = 0;
+    for (std::int64_t row = 0; row < size; row += lanes) {
+      const PackRows rows = rows_at(walks_, row);
+      DepthWalk<Pack, Dims> walk;
+      NEUTRAL_UNROLL
+      for (int axis = 0; axis < Dims; ++axis) {
+        walk.rays[axis] = Ray<Pack>::from(rows[origin + axis], rows[direction + axis]);
+        walk.cell[axis] = rows[cell + axis];
+      }
+      walk.limit = rows[limit];
+      walk.budget = {rows[settled], rows[depth], rows[density], rows[total]};
+      const Pack where = rows[place];
+      const auto present = lanes_before(row, size);
+      auto going = present;
+      for (int step = 0; step < steps; ++step) going = walk.advance(grid, going);
+      write_back(pool, present && !going, where, walk.budget);
+      put(kept, going, walk, where);
+      kept += count_lanes(going);
+    }
+    walks_.size = kept;
+  }
+
+  NEUTRAL_INLINE static void write_back(const BankView& pool, MaskOf<Pack> ended, Pack where,
+                                        const Budget<Pack>& budget) {
+    const std::array values{lanes_of(where), lanes_of(budget.settled), lanes_of(budget.depth),
+                            lanes_of(budget.density)};
+    for (std::uint32_t left = mask_bits(ended); left != 0; left &= left - 1) {
+      const int lane = std::countr_zero(left);
+      const Adjacent<double> p = particle_at(pool, static_cast<std::int64_t>(values[0][lane]));
+      p.set(field::settled, values[1][lane]);
+      p.set(field::depth, values[2][lane]);
+      p.set(field::density, values[3][lane]);
+    }
+  }
+
+  Columns walks_;
+};
+
+NEUTRAL_TARGET_END

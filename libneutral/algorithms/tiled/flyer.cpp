@@ -1,0 +1,230 @@
+#include "algorithms/tiled/flyer.h"
+
+#include "algorithms/blocks.h"
+#include "algorithms/tiled/depth_walks.h"
+#include "physics/leg.h"
+#include "simd/compaction.h"
+
+NEUTRAL_TARGET_BEGIN
+namespace {
+
+template <int Dims>
+class PoolFlyer final : public Flyer {
+  using Mask = MaskOf<Pack>;
+  enum CellFace : int { lower_face = field::count, upper_face = lower_face + Dims, fields_used = upper_face + Dims };
+
+ public:
+  PoolFlyer(const Step& step, const TerrainView& terrain)
+      : stages_(step),
+        model_(stages_.model()),
+        terrain_(terrain),
+        layout_{Dims, model_.scores},
+        watch_(step.watch),
+        depth_walks_(pool_capacity(terrain)) {}
+
+  void fly(Flight& flight, Columns& segments) override {
+    const BankView pool = flight.pool.view();
+    while (!flight.done() && segments.size < segments_at_once) {
+      stages_.check_in();
+      top_up(flight, pool);
+      // Lanes past the last particle are marked as gone, so that the pool is always whole packs.
+      const Selection packs{0, (flight.in_pool + lanes_per_pack - 1) / lanes_per_pack * lanes_per_pack};
+      if (terrain_.rough) walk_depths(pool, packs);
+      for_each_pack_block(pool, packs, [&](auto views) { take_events(views, segments); });
+      retire(flight, pool, segments);
+    }
+  }
+
+  void pause(Flight& flight) override {
+    stages_.move_sums_to(flight.sums);
+    watch_.finished(std::exchange(retired_, 0));
+  }
+
+ private:
+  void top_up(Flight& flight, const BankView& pool) {
+    const std::int64_t room = (pool_capacity(terrain_) - flight.in_pool) / lanes_per_pack * lanes_per_pack;
+    const std::int64_t count = std::min(room, flight.parcel.size);
+    if (count == 0) return;
+    stages_.start(flight.parcel, pool, flight.in_pool, count);
+    for_each_block(pool, {flight.in_pool, flight.in_pool + count}, [&](auto views) {
+      for (const auto p : views) note_cell(p);
+    });
+    flight.in_pool += count;
+    for (std::int64_t at = flight.in_pool; at % lanes_per_pack != 0; ++at) {
+      copy_particle(particle_at(pool, 0), particle_at(pool, at));
+      particle_at(pool, at).set(field::event, event::gone);
+    }
+  }
+
+  NEUTRAL_INLINE static void copy_particle(Adjacent<double> from, Adjacent<double> to) {
+    NEUTRAL_UNROLL
+    for (int name = 0; name < fields_used; ++name) to.set(name, from[name]);
+  }
+
+  template <class View>
+  NEUTRAL_INLINE void note_cell(View p) const {
+    NEUTRAL_UNROLL
+    for (int axis = 0; axis < Dims; ++axis) {
+      p.set(lower_face + axis, edge(model_.grid.axes[axis], p[field::cell + axis]));
+      p.set(upper_face + axis, edge(model_.grid.axes[axis], p[field::cell + axis] + 1.0));
+    }
+  }
+
+  /// The particles that are sure, whatever the rounding, to be still in their cell at `distance`.
+  template <class View>
+  NEUTRAL_INLINE static Mask stays_in_cell(View p, Pack distance) {
+    const Pack generous = distance * (1.0 + 0x1p-49);
+    Mask stays(true);
+    NEUTRAL_UNROLL
+    for (int axis = 0; axis < Dims; ++axis) {
+      const Pack move = p[field::direction + axis] * generous;
+      const Pack origin = p[field::origin + axis];
+      stays = stays && move <= p[upper_face + axis] - origin && move >= p[lower_face + axis] - origin;
+    }
+    return stays;
+  }
+
+  void walk_depths(const BankView& pool, const Selection& packs) {
+    std::int64_t first = 0;
+    for_each_pack_block(pool, packs, [&](auto views) {
+      for (const auto p : views) {
+        const Mask leaves = unfinished(p) && !stays_in_cell(p, end_of_flight(p).distance);
+        if (any(leaves)) {
+          const auto leg = leg_of<Dims>(model_.grid, terrain_, p);
+          const Mask free = leaves && cannot_collide(model_.grid, terrain_, p, leg);
+          p.set(field::depth, free, infinity);
+          depth_walks_.add(p, leaves && !free, first, leg);
+        }
+        first += lanes_per_pack;
+      }
+    });
+    depth_walks_.finish(model_.grid, pool);
+  }
+
+  /// Takes each particle through its next collision, face of a box, or census.
+  template <class View>
+  void take_events(std::span<const View> views, Columns& segments) {
+    Block<View> leaving;
+    for (const View p : views) leaving.add(p, !fly_within_cells(p));
+    Block<View> crossing;
+    for (const View p : leaving.span()) crossing.add(p, fly_legs(p, segments));
+    Block<View> new_material;
+    for (const View p : crossing.span()) {
+      new_material.add(p, any(cross_facet<Dims>(model_, p, p[field::event] < event::collision, stages_.sums<View>())));
+    }
+    if (new_material.size > 0) stages_.look_up(new_material.span());
+    for (const View p : leaving.span()) note_cell(p);
+    Block<View> colliding;
+    for (const View p : views) colliding.add(p, any(waiting_for(p, event::collision)));
+    if (colliding.size > 0) stages_.collide_and_launch(colliding.span());
+  }
+
+  /// The short way, for a pack whose flights all end in their cells. Returns false, and does nothing, for another.
+  template <class View>
+  NEUTRAL_INLINE bool fly_within_cells(View p) {
+    const Mask live = unfinished(p);
+    const auto end = end_of_flight(p);
+    if (any(live && (!stays_in_cell(p, end.distance) || p[field::events] >= model_.max_events))) return false;
+    score_in_cell(model_, p, fly_to(p, live, end.distance, stages_.sums<View>()));
+    move_origin<Dims>(p, live);
+    p.set(field::event, live, select(end.code == event::census, Pack(event::banked), end.code));
+    return true;
+  }
+
+  /// Returns whether any particle has reached a face of its box.
+  template <class View>
+  NEUTRAL_INLINE bool fly_legs(View p, Columns& segments) {
+    const Mask live = unfinished(p);
+    const auto leg = leg_of<Dims>(model_.grid, terrain_, p);
+    const auto end = end_of_leg(p, leg);
+    const auto track = fly_leg(model_.grid, p, live, leg, end, stages_.sums<View>());
+    stages_.fail_if_stuck(p, live && is_stuck(model_, end.distance, p[field::events]), end.distance);
+
+    const Mask at_face = live && end.code < event::collision;
+    const Mask moved = at_face || track.faces > 0.0;
+    score_in_cell(model_, p, or_zero(!moved, track.length));
+    emit(p, moved, track, segments);
+    move_origin<Dims>(p, live && !at_face);
+    p.set(field::event, live && end.code == event::census, event::banked);
+    return any(at_face);
+  }
+
+  /// Queues a track, along with what its particle had scored in the cell where it began.
+  template <class View>
+  NEUTRAL_INLINE void emit(View p, Mask mask, const Track<Pack, Dims>& track, Columns& segments) const {
+    Mask counts = mask;
+    if (layout_.scores == 1) {  // deposition alone has nothing to score in a void
+      counts = mask && (p[field::pending] != 0.0 || track.length * p[field::heating] != 0.0) &&
+               (Mask(terrain_.rough) || p[field::density] != 0.0);
+    }
+    const PackRows rows = rows_at(segments, segments.size);
+    NEUTRAL_UNROLL
+    for (int axis = 0; axis < Dims; ++axis) {
+      rows.put(SegmentLayout::from(axis), counts, track.from[axis]);
+      rows.put(SegmentLayout::to(axis), counts, track.to[axis]);
+    }
+    NEUTRAL_UNROLL
+    for (int score = 0; score < max_scores; ++score) {
+      if (score == layout_.scores) break;
+      rows.put(layout_.spread(score), counts, track.length * response(p, score));
+      rows.put(layout_.lump(score), counts, p[field::pending + score]);
+      p.set(field::pending + score, or_zero(!mask, p[field::pending + score]));
+    }
+    segments.size += count_lanes(counts);
+  }
+
+  /// Takes finished particles out of the pool, and moves the last ones into their places.
+  void retire(Flight& flight, const BankView& pool, Columns& segments) {
+    std::array<std::int32_t, segments_at_once> finished;
+    std::size_t count = 0;
+    std::int32_t first = 0;
+    const Selection packs{0, (flight.in_pool + lanes_per_pack - 1) / lanes_per_pack * lanes_per_pack};
+    for_each_pack_block(pool, packs, [&](auto views) {
+      for (const auto p : views) {
+        if (const Mask mask = !unfinished(p) && lanes_before(first, flight.in_pool); any(mask)) {
+          emit_pending(p, mask, segments);
+          for (std::uint32_t left = mask_bits(mask); left != 0; left &= left - 1) {
+            finished[count++] = first + std::countr_zero(left);
+          }
+        }
+        first += lanes_per_pack;
+      }
+    });
+    retired_ += static_cast<std::int64_t>(count);
+    while (count > 0) {
+      const Adjacent<double> p = particle_at(pool, finished[--count]);
+      if (waiting_for(p, event::banked)) stages_.bank_particle(p, flight.parcel.batch, flight.survivors);
+      if (finished[count] == --flight.in_pool) continue;
+      const Adjacent<double> last = particle_at(pool, flight.in_pool);
+      copy_particle(last, p);
+      last.set(field::event, event::gone);
+    }
+  }
+
+  template <class View>
+  NEUTRAL_INLINE void emit_pending(View p, Mask mask, Columns& segments) const {
+    Track<Pack, Dims> point;
+    NEUTRAL_UNROLL
+    for (int axis = 0; axis < Dims; ++axis) point.from[axis] = point.to[axis] = p[field::cell + axis];
+    point.length = 0.0;
+    emit(p, mask && p[field::pending + layout_.scores - 1] + p[field::pending] != 0.0, point, segments);
+  }
+
+  BlockStages stages_;
+  const Model& model_;
+  TerrainView terrain_;
+  SegmentLayout layout_;
+  Team::Watch& watch_;
+  DepthWalks<Dims> depth_walks_;
+  std::int64_t retired_ = 0;
+};
+
+}  // namespace
+NEUTRAL_TARGET_END
+
+template <>
+std::unique_ptr<neutral::core::Flyer> neutral::core::make_flyer<neutral::Simd::NEUTRAL_SIMD>(
+    const Step& step, const TerrainView& terrain) {
+  if (step.model.grid.dimensions == 2) return std::make_unique<PoolFlyer<2>>(step, terrain);
+  return std::make_unique<PoolFlyer<3>>(step, terrain);
+}

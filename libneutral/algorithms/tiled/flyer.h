@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "algorithms/step.h"
+#include "bank/bank.h"
+#include "mesh/terrain_view.h"
+#include "tally/segments.h"
+
+namespace neutral::core {
+
+/// A parcel on its way. A small pool of its particles is in flight, and is topped up as they finish.
+struct Flight {
+  Parcel parcel;
+  Bank pool;
+  std::int64_t in_pool = 0;
+  Sums sums{};
+  std::vector<Banked> survivors;
+
+  [[nodiscard]] bool done() const { return in_pool == 0 && parcel.size == 0; }
+};
+
+/// A particle in a pool also keeps the faces of its cell.
+inline constexpr int pool_fields = field::count + 6;
+
+/// Walks through rough terrain end at very different times, and need more company to fill their packs.
+constexpr std::int64_t pool_capacity(const TerrainView& terrain) { return terrain.rough ? segments_at_once : 64; }
+
+/// Flies and collides particles, and leaves their tracks to be scored later. It never touches a tally.
+class Flyer {
+ public:
+  virtual ~Flyer() = default;
+  /// Goes on until the flight is done or the list has `segments_at_once` segments.
+  virtual void fly(Flight& flight, Columns& segments) = 0;
+  /// Adds what has been summed since the last call to the flight's sums.
+  virtual void pause(Flight& flight) = 0;
+};
+
+/// Defined once for each instruction set.
+template <Simd Target>
+std::unique_ptr<Flyer> make_flyer(const Step& step, const TerrainView& terrain);
+
+}  // namespace neutral::core

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "neutral/options.h"
+#include "support/buffer.h"
+
+namespace neutral::core {
+
+/// The three layouts as one rule: groups of `width` particles, and within a group one field after another.
+struct BankView {
+  double* data = nullptr;
+  std::int64_t width = 1;  ///< 1 for AoS, the whole bank for SoA; also the stride between a particle's fields
+  std::int64_t fields = 0;
+
+  /// Where a particle's first field is.
+  [[nodiscard]] constexpr std::int64_t offset(std::int64_t particle) const {
+    if (particle < width) return particle;
+    if (width == 1) return particle * fields;
+    const auto lane = static_cast<std::uint32_t>(particle) % static_cast<std::uint32_t>(width);
+    return (particle - lane) * fields + lane;
+  }
+};
+
+/// Particles in flight.
+class Bank {
+ public:
+  Bank() = default;
+  Bank(const Options& options, std::int64_t capacity, int fields) : capacity_(capacity), fields_(fields) {
+    // An odd number of cache lines between fields keeps them out of each other's cache sets.
+    const std::int64_t whole = (capacity + 15) / 16 * 16 + 8;
+    width_ = options.layout == Layout::aos ? 1 : std::min(options.lane_width.value_or(whole), whole);
+    data_ = Buffer<double>((capacity + width_ - 1) / width_ * width_ * fields);
+  }
+
+  [[nodiscard]] std::int64_t capacity() const { return capacity_; }
+  [[nodiscard]] BankView view() { return {data_.data(), width_, fields_}; }
+
+ private:
+  Buffer<double> data_;
+  std::int64_t capacity_ = 0;
+  std::int64_t width_ = 1;
+  int fields_ = 0;
+};
+
+}  // namespace neutral::core

@@ -1,0 +1,48 @@
+#pragma once
+
+namespace neutral::core {
+
+/// Energy deposition is always score 0.
+inline constexpr int max_scores = 2;
+
+/// What a particle in flight consists of. Every field is 8 bytes, so that one address rule serves all layouts.
+namespace field {
+enum Field : int {
+  // These last from step to step.
+  origin = 0,              ///< x, y, z of the point where the present flight began
+  direction = origin + 3,  ///< u, v, w
+  energy = direction + 3,  ///< eV
+  weight,
+  reference_weight,  ///< what roulette measures the weight by
+  identity,          ///< two words
+  stream_position = identity + 2,
+  cell,  ///< i, j, k
+
+  time_left = cell + 3,  ///< seconds from the flight's origin to census
+  speed,
+  flown,    ///< metres from the origin, up to which the flight has been scored
+  settled,  ///< metres from the origin at which the medium last changed
+  depth,    ///< optical depth from there to the next collision
+  density,
+  material,
+  scatter,  ///< m^2/kg
+  absorb,   ///< m^2/kg
+  heating,  ///< eV m^2/kg
+  event,
+  distance,  ///< metres from the origin to the event
+  events,    ///< how many it has had in this step
+  pending,   ///< for each score, what it has scored in this cell so far; deposition is per unit density
+  count = pending + max_scores,
+};
+}  // namespace field
+
+/// The values of field::event. A facet's is its axis: 0, 1 or 2.
+namespace event {
+inline constexpr double collision = 3.0;
+inline constexpr double census = 4.0;
+inline constexpr double unknown = 5.0;
+inline constexpr double banked = 6.0;  ///< this and those above it have finished the step
+inline constexpr double gone = 7.0;
+}  // namespace event
+
+}  // namespace neutral::core

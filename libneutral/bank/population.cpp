@@ -1,0 +1,61 @@
+#include "bank/population.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bank/banking.h"
+#include "tally/running_sums.h"
+
+namespace neutral::core {
+namespace {
+
+/// Returns the changes to the ledgers.
+Sums control_block(Rng rng, double target, std::vector<Banked>& block) {
+  RunningSums<double> sums;
+  sums.clear();
+  std::vector<Banked> further;
+  std::size_t kept = 0;
+  for (Banked& banked : block) {
+    const double before = banked.fields[field::weight];
+    const Fate fate = control(rng, banked, target);
+    if (fate.copies == 1 && fate.weight == before) {
+      if (&block[kept] != &banked) block[kept] = banked;
+      ++kept;
+      continue;
+    }
+    for (const int entry : {sum::games, sum::end}) {
+      sums.book(entry, true, fate.weight * static_cast<double>(fate.copies) - before, banked.fields[field::energy]);
+    }
+    for (std::int64_t order = 1; order < fate.copies; ++order) further.push_back(copy_of(rng, banked, fate, order));
+    if (fate.copies > 0) block[kept++] = copy_of(rng, banked, fate, 0);
+  }
+  block.resize(kept);
+  block.reserve(kept + further.size());
+  block.insert(block.end(), further.begin(), further.end());
+  block.shrink_to_fit();
+  return sums.values;
+}
+
+}  // namespace
+
+double target_weight(const Options& settled, double batch_weight) {
+  // Below this a dying population is left to die, before its weights lose their digits.
+  constexpr double lightest = 0x1p-700;
+  const double wanted =
+      static_cast<double>(settled.census_particles.value_or(1)) / static_cast<double>(settled.batches);
+  return std::exp2(std::round(std::log2(std::max(batch_weight / wanted, lightest))));
+}
+
+void control_population(const Options& settled, const Team& team, Census& census, std::vector<Sums>& batches) {
+  if (settled.census_particles == 0) return;
+  std::vector<std::pair<std::int32_t, Sums>> changes(census.size());
+  team.for_each(std::ssize(census), [&](std::int64_t block, int /*thread*/) {
+    const std::int32_t batch = census[block].front().batch;
+    const double target = target_weight(settled, batches[batch][sum::end]);
+    changes[block] = {batch, control_block(settled.rng.value_or(Rng{}), target, census[block])};
+  });
+  for (const auto& [batch, change] : changes) add_to(batches[batch], change);
+  std::erase_if(census, [](const auto& block) { return block.empty(); });
+}
+
+}  // namespace neutral::core

@@ -1,0 +1,84 @@
+#pragma once
+
+// Physics reads and writes particles through a view, and so knows nothing of the layout.
+
+#include <array>
+#include <cstdint>
+
+#include "bank/fields.h"
+#include "random/stream.h"
+#include "simd/lanes.h"
+
+NEUTRAL_TARGET_BEGIN
+
+/// One particle, or a pack of particles whose values for each field are adjacent.
+template <class RealType>
+struct Adjacent {
+  using Real = RealType;
+  using Mask = MaskOf<Real>;
+  double* first;
+  std::int64_t stride;
+
+  [[nodiscard]] NEUTRAL_INLINE Adjacent<double> lane(int index) const { return {first + index, stride}; }
+  NEUTRAL_INLINE Real operator[](int name) const { return Lanes<Real>::load(first + name * stride); }
+  NEUTRAL_INLINE void set(int name, Real value) const { store(value, first + name * stride); }
+  NEUTRAL_INLINE void set(int name, Mask mask, Real value) const { set(name, select(mask, value, (*this)[name])); }
+};
+
+#ifdef NEUTRAL_HIGHWAY
+/// A pack of particles from anywhere in a bank.
+struct Scattered {
+  using Real = Pack;
+  using Mask = PackMask;
+  double* data;
+  std::int64_t stride;
+  const std::uint64_t* offsets;
+
+  [[nodiscard]] NEUTRAL_INLINE Adjacent<double> lane(int index) const { return {data + offsets[index], stride}; }
+  NEUTRAL_INLINE Real operator[](int name) const { return gather(data + name * stride, offset_pack()); }
+  NEUTRAL_INLINE void set(int name, Real value) const { scatter(value, data + name * stride, offset_pack()); }
+  NEUTRAL_INLINE void set(int name, Mask mask, Real value) const { set(name, select(mask, value, (*this)[name])); }
+
+ private:
+  [[nodiscard]] NEUTRAL_INLINE PackWord offset_pack() const { return hn::LoadU(WordTag(), offsets); }
+};
+#endif
+
+template <class View>
+using RealOf = typename View::Real;
+
+template <class View>
+NEUTRAL_INLINE Stream<RealOf<View>> stream_of(View p) {
+  return {{to_bits(p[field::identity]), to_bits(p[field::identity + 1])}, to_bits(p[field::stream_position])};
+}
+
+template <class View>
+NEUTRAL_INLINE void set_stream(View p, const Stream<RealOf<View>>& stream) {
+  p.set(field::identity, from_bits(stream.identity[0]));
+  p.set(field::identity + 1, from_bits(stream.identity[1]));
+  p.set(field::stream_position, from_bits(stream.position));
+}
+
+/// Draws `Count` times for the particles of `mask`.
+template <int Count, class View>
+NEUTRAL_INLINE std::array<Draw<RealOf<View>>, Count> draw_for(Rng rng, View p, typename View::Mask mask) {
+  auto stream = stream_of(p);
+  std::array<Draw<RealOf<View>>, Count> draws;
+  NEUTRAL_UNROLL
+  for (int n = 0; n < Count; ++n) draws[n] = draw(rng, stream);
+  p.set(field::stream_position, mask, from_bits(stream.position));
+  return draws;
+}
+
+/// The particles whose event is `code`.
+template <class View>
+NEUTRAL_INLINE typename View::Mask waiting_for(View p, double code) {
+  return p[field::event] == code;
+}
+
+template <class View>
+NEUTRAL_INLINE typename View::Mask unfinished(View p) {
+  return p[field::event] < event::banked;
+}
+
+NEUTRAL_TARGET_END

@@ -1,0 +1,78 @@
+#include "mesh/axes.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "mesh/geometry.h"
+#include "neutral/limits.h"
+#include "solver/require.h"
+
+namespace neutral {
+namespace {
+
+core::AxisView even_axis(double from, double to, std::int64_t cells) {
+  core::AxisView axis;
+  axis.cells = static_cast<double>(cells);
+  axis.from = from;
+  axis.to = to;
+  axis.width = (to - from) / axis.cells;
+  axis.buckets = axis.cells;
+  axis.buckets_per_metre = axis.cells / (to - from);
+  return axis;
+}
+
+}  // namespace
+
+std::vector<double> even_edges(double from, double to, std::int64_t cells) {
+  core::require_count("even_edges", cells, 1, limits::cells_per_axis);
+  const core::AxisView axis = even_axis(from, to, cells);
+  std::vector<double> edges(cells + 1);
+  for (std::int64_t n = 0; n <= cells; ++n) edges[n] = core::even_edge(axis, static_cast<double>(n));
+  return edges;
+}
+
+namespace core {
+
+Axes::Axes(Mesh mesh) : mesh_(std::move(mesh)) {
+  view_.dimensions = mesh_.dimensions();
+  double stride = 1.0;
+  for (int axis = 0; axis < view_.dimensions; ++axis) {
+    const auto& edges = mesh_.edges(axis);
+    const std::int64_t cells = mesh_.shape()[axis];
+    AxisView& along = view_.axes[axis];
+    along = even_axis(edges.front(), edges.back(), cells);
+    along.edges = edges.data();
+    along.stride = stride;
+    stride *= along.cells;
+    for (std::size_t side = 0; side < 2; ++side) {
+      along.reflects[side] = mesh_.boundary[2 * static_cast<std::size_t>(axis) + side] == Boundary::reflective;
+    }
+    // Far from the origin, rounding makes cells of an even axis unequal.
+    const bool resolved = std::max(std::abs(along.from), std::abs(along.to)) < 2e7 * along.width;
+    along.even = resolved && edges == even_edges(along.from, along.to, cells);
+    if (!along.even) make_buckets(axis);
+    for (std::int64_t cell = 0; cell < cells; ++cell) greatest_width_ = std::max(greatest_width_, width(axis, cell));
+  }
+}
+
+void Axes::make_buckets(int axis) {
+  AxisView& along = view_.axes[axis];
+  along.buckets = std::min(8.0 * along.cells, std::max(along.cells, 8192.0));
+  along.buckets_per_metre = along.buckets / (along.to - along.from);
+  std::vector<double>& first = bucket_first_cell_[axis];
+  const std::int64_t last_cell = mesh_.shape()[axis] - 1;
+  std::int64_t cell = 0;
+  std::uint64_t most_edges = 0;
+  for (std::int64_t bucket = 0; bucket < static_cast<std::int64_t>(along.buckets); ++bucket) {
+    first.push_back(static_cast<double>(cell));
+    std::uint64_t edges = 0;
+    for (; cell < last_cell && bucket_of(along, along.edges[cell + 1]) <= static_cast<double>(bucket); ++cell) ++edges;
+    most_edges = std::max(most_edges, edges);
+  }
+  along.bucket_first_cell = first.data();
+  along.search_stride = static_cast<std::int64_t>(std::bit_floor(most_edges));
+}
+
+}  // namespace core
+}  // namespace neutral

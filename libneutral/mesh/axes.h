@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "mesh/grid_view.h"
+#include "neutral/problem.h"
+
+namespace neutral::core {
+
+/// A mesh with what is needed to find a position's cell.
+class Axes {
+ public:
+  explicit Axes(Mesh mesh);
+  Axes(const Axes&) = delete;
+  Axes& operator=(const Axes&) = delete;
+
+  [[nodiscard]] const Mesh& mesh() const { return mesh_; }
+  /// Without the arrays of cells.
+  [[nodiscard]] const GridView& view() const { return view_; }
+  /// A cell's size along an axis; a metre along z in 2D.
+  [[nodiscard]] double width(int axis, std::int64_t cell) const {
+    const auto& edges = mesh_.edges(axis);
+    return edges.empty() ? 1.0 : edges[cell + 1] - edges[cell];
+  }
+  [[nodiscard]] double greatest_width() const { return greatest_width_; }
+
+ private:
+  void make_buckets(int axis);
+
+  Mesh mesh_;
+  GridView view_;
+  std::array<std::vector<double>, 3> bucket_first_cell_;
+  double greatest_width_ = 0.0;
+};
+
+}  // namespace neutral::core

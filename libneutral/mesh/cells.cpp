@@ -1,0 +1,167 @@
+#include "mesh/cells.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+
+#include "neutral/limits.h"
+
+namespace neutral::core {
+namespace {
+
+double centre_of(const std::vector<double>& edges, std::int64_t cell) { return 0.5 * (edges[cell] + edges[cell + 1]); }
+
+Vector unit_axis(const Cylinder& cylinder) {
+  const auto& [u, v, w] = cylinder.axis;
+  const double length = std::hypot(u, v, w);
+  return {u / length, v / length, w / length};
+}
+
+Box around(const Vector& centre, const Vector& reach) {
+  constexpr double margin = 1.0 + 1e-9;
+  Box box;
+  for (int axis = 0; axis < 3; ++axis) {
+    box.lower[axis] = centre[axis] - margin * reach[axis];
+    box.upper[axis] = centre[axis] + margin * reach[axis];
+  }
+  return box;
+}
+
+Box bounds_of(const Box& box) { return box; }
+Box bounds_of(const Sphere& sphere) { return around(sphere.centre, {sphere.radius, sphere.radius, sphere.radius}); }
+Box bounds_of(const Cylinder& cylinder) {
+  Vector reach = unit_axis(cylinder);
+  for (double& part : reach) part = cylinder.radius + (part == 0.0 ? 0.0 : 0.5 * cylinder.length * std::abs(part));
+  return around(cylinder.centre, reach);
+}
+
+/// The cells whose centres are in a box.
+Tile cells_in(const Mesh& mesh, const Box& box) {
+  Tile tile{{0, 0, 0}, {1, 1, 1}};
+  for (int axis = 0; axis < mesh.dimensions(); ++axis) {
+    const auto centres_below = [&](double limit) {
+      const auto& edges = mesh.edges(axis);
+      const auto is_below = [&](const double& edge) { return centre_of(edges, &edge - edges.data()) < limit; };
+      return std::partition_point(edges.begin(), edges.end() - 1, is_below) - edges.begin();
+    };
+    tile.first[axis] = centres_below(box.lower[axis]);
+    tile.size[axis] = centres_below(box.upper[axis]) - tile.first[axis];
+  }
+  return tile;
+}
+
+Vector offset_from(const Vector& centre, const Mesh& mesh, const Index3& cell) {
+  Vector offset{};
+  for (int axis = 0; axis < mesh.dimensions(); ++axis) {
+    offset[axis] = centre_of(mesh.edges(axis), cell[axis]) - centre[axis];
+  }
+  return offset;
+}
+
+double dot(const Vector& a, const Vector& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+
+/// Whether a shape holds a cell that is within its bounds.
+auto test_for(const Box& /*box*/, const Mesh& /*mesh*/) {
+  return [](const Index3& /*cell*/) { return true; };
+}
+auto test_for(const Sphere& sphere, const Mesh& mesh) {
+  return [&](const Index3& cell) {
+    const Vector offset = offset_from(sphere.centre, mesh, cell);
+    return dot(offset, offset) < sphere.radius * sphere.radius;
+  };
+}
+auto test_for(const Cylinder& cylinder, const Mesh& mesh) {
+  return [&, along = unit_axis(cylinder)](const Index3& cell) {
+    Vector offset = offset_from(cylinder.centre, mesh, cell);
+    const double height = dot(offset, along);
+    for (int axis = 0; axis < 3; ++axis) offset[axis] -= height * along[axis];
+    return 2.0 * std::abs(height) < cylinder.length && dot(offset, offset) < cylinder.radius * cylinder.radius;
+  };
+}
+
+Tile whole(const Mesh& mesh) { return {{0, 0, 0}, mesh.shape()}; }
+
+}  // namespace
+
+void for_each_row(const Team& team, const Tile& box, const std::function<void(const Index3&, std::int64_t)>& visit) {
+  constexpr std::int64_t grain = 1 << 17;
+  const auto [nx, ny, nz] = box.size;
+  const std::int64_t cells = nx * ny * nz;
+  team.for_each((cells + grain - 1) / grain, [&, nx = nx, ny = ny](std::int64_t piece, int /*thread*/) {
+    const std::int64_t end = std::min(cells, (piece + 1) * grain);
+    for (std::int64_t at = piece * grain; at < end;) {
+      const std::int64_t count = std::min(nx - at % nx, end - at);
+      visit({box.first[0] + at % nx, box.first[1] + at / nx % ny, box.first[2] + at / nx / ny}, count);
+      at += count;
+    }
+  });
+}
+
+Cells paint_regions(const Problem& problem, const std::function<std::uint16_t(const std::string&)>& number,
+                    const Team& team) {
+  const Mesh& mesh = problem.mesh;
+  Cells cells{Buffer<double>(mesh.cell_count()), Buffer<std::uint16_t>(mesh.cell_count()), number("void")};
+  const auto density = cell_array(cells.density.data(), mesh);
+  const auto material = cell_array(cells.material.data(), mesh);
+  const auto paint = [&](const Tile& box, const auto& holds, std::uint16_t filling, CellArray<const double> from) {
+    for_each_row(team, box, [&](const Index3& first, std::int64_t count) {
+      const auto [i0, j, k] = first;
+      for (std::int64_t i = i0; i < i0 + count; ++i) {
+        if (!holds(Index3{i, j, k})) continue;
+        material(i, j, k) = filling;
+        density(i, j, k) = filling == cells.void_material ? 0.0 : from(i, j, k) + 0.0;  // adding 0 turns -0 into 0
+      }
+    });
+  };
+  paint(whole(mesh), test_for(Box{}, mesh), cells.void_material, {});
+  for (const Region& region : problem.regions) {
+    const auto* values = std::get_if<CellValues>(&region.density);
+    const auto from = values != nullptr ? cell_array((*values)->data(), mesh)
+                                        : CellArray<const double>{&std::get<double>(region.density), {}};
+    std::visit(
+        [&](const auto& shape) {
+          paint(cells_in(mesh, bounds_of(shape)), test_for(shape, mesh), number(region.material), from);
+        },
+        region.shape);
+  }
+  return cells;
+}
+
+void require_densities(const std::string& key, CellArray<const double> density, const Mesh& mesh, const Team& team,
+                       const std::string& outcome) {
+  const auto allowed = [](double value) { return value >= 0.0 && value <= limits::magnitude; };
+  std::mutex mutex;
+  std::int64_t bad_cells = 0;
+  Index3 first_bad{};  // as (k, j, i), to compare in the order of memory
+  for_each_row(team, whole(mesh), [&](const Index3& first, std::int64_t count) {
+    std::int64_t bad = 0;
+    for (std::int64_t i = first[0]; i < first[0] + count; ++i) bad += allowed(density(i, first[1], first[2])) ? 0 : 1;
+    if (bad == 0) return;
+    Index3 cell{first[2], first[1], first[0]};
+    while (allowed(density(cell[2], cell[1], cell[0]))) ++cell[2];
+    const std::scoped_lock lock(mutex);
+    if (bad_cells == 0 || cell < first_bad) first_bad = cell;
+    bad_cells += bad;
+  });
+  if (bad_cells == 0) return;
+  const auto [k, j, i] = first_bad;
+  throw InputError(
+      key, fmt::format("cell ({}, {}, {}) has density {} kg/m^3, the first of {} bad cell{}. Density must be "
+                       "finite, >= 0 (use 0 for void) and at most {}.{}",
+                       i, j, k, density(i, j, k), bad_cells, bad_cells == 1 ? "" : "s", limits::magnitude, outcome));
+}
+
+void copy_densities(CellArray<const double> density, const Mesh& mesh, const Team& team, Cells& cells) {
+  const auto to = cell_array(cells.density.data(), mesh);
+  const auto material = cell_array(cells.material.data(), mesh);
+  for_each_row(team, whole(mesh), [&](const Index3& first, std::int64_t count) {
+    const auto [i0, j, k] = first;
+    for (std::int64_t i = i0; i < i0 + count; ++i) {
+      to(i, j, k) = material(i, j, k) == cells.void_material ? 0.0 : density(i, j, k) + 0.0;
+    }
+  });
+}
+
+}  // namespace neutral::core

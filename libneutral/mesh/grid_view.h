@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace neutral::core {
+
+/// One axis of the mesh, as kernels read it.
+struct AxisView {
+  const double* edges = nullptr;
+  double cells = 1.0;
+  double stride = 0.0;  ///< between neighbours in an array of cells
+  double from = 0.0;
+  double to = 0.0;
+  std::array<bool, 2> reflects{};  ///< the lower face, and the upper
+
+  bool even = false;  ///< the edges are those of even_edges(), so they are computed and not loaded
+  double width = 0.0;
+
+  // A position's cell is found from equal buckets: the cells themselves if the axis is even.
+  double buckets = 1.0;
+  double buckets_per_metre = 0.0;
+  const double* bucket_first_cell = nullptr;
+  std::int64_t search_stride = 0;
+};
+
+struct GridView {
+  std::array<AxisView, 3> axes{};
+  int dimensions = 2;
+  const double* density = nullptr;
+  const std::uint16_t* material = nullptr;  ///< null if there is only material 0, which then fills void at density 0
+};
+
+}  // namespace neutral::core

@@ -1,0 +1,94 @@
+#include "mesh/terrain.h"
+
+#include <algorithm>
+#include <atomic>
+
+namespace neutral::core {
+namespace {
+
+/// Tracks are shared among a box's cells to about 1e-12 of a cell, and only then weighted by density. That is too
+/// coarse where a cell is more mean free paths thick than this, so any change of density there ends a box.
+constexpr double opaque = 1e5;
+
+/// Crossing a box's face costs about as much as summing the density of this many cells.
+constexpr std::int64_t cells_per_face = 6;
+
+template <class T>
+void raise_to(T& shared, T value) {
+  const std::atomic_ref<T> greatest(shared);
+  T seen = greatest.load(std::memory_order_relaxed);
+  while (seen < value && !greatest.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
+  }
+}
+
+}  // namespace
+
+Terrain::Terrain(const Axes& axes) : axes_(axes) {
+  for (int axis = 0; axis < 3; ++axis) {
+    planes_[axis].resize(axes.mesh().shape()[axis]);
+    box_ends_[axis].resize(2 * planes_[axis].size());
+  }
+}
+
+void Terrain::survey(const Cells& cells, const Tables& tables, const Team& team) {
+  for (auto& planes : planes_) std::ranges::fill(planes, Change::none);
+  view_ = {};
+  const bool one_material = tables.count() == 1;
+  const auto density = cell_array(cells.density.data(), axes_.mesh());
+  const double opaque_attenuation = opaque / axes_.greatest_width();
+
+  for_each_row(team, {{0, 0, 0}, axes_.mesh().shape()}, [&](const Index3& first, std::int64_t count) {
+    const double* here = &density(first[0], first[1], first[2]);
+    const std::uint16_t* material = cells.material.data() + (here - density.data);
+    const auto attenuation = [&](std::int64_t n) {
+      return here[n] * tables.greatest_total(one_material ? 0 : material[n]);
+    };
+    const auto change = [&](std::int64_t n, std::int64_t other) {
+      if (!one_material && material[n] != material[other]) return Change::kind;
+      if (here[n] == here[other]) return Change::none;
+      return std::max(attenuation(n), attenuation(other)) > opaque_attenuation ? Change::kind : Change::density;
+    };
+    double greatest_density = 0.0;
+    double greatest_attenuation = 0.0;
+    for (std::int64_t n = 0; n < count; ++n) {
+      greatest_density = std::max(greatest_density, here[n]);
+      if (!one_material) greatest_attenuation = std::max(greatest_attenuation, attenuation(n));
+      if (first[0] + n > 0) raise_to(planes_[0][first[0] + n], change(n, n - 1));
+    }
+    for (int axis = 1; axis < 3; ++axis) {
+      Change greatest = Change::none;
+      for (std::int64_t n = 0; n < count && first[axis] > 0; ++n) {
+        greatest = std::max(greatest, change(n, n - density.stride[axis]));
+      }
+      raise_to(planes_[axis][first[axis]], greatest);
+    }
+    raise_to(view_.greatest_density, greatest_density);
+    raise_to(view_.greatest_attenuation, greatest_attenuation);
+  });
+  make_boxes();
+}
+
+void Terrain::make_boxes() {
+  std::int64_t all = 0;
+  std::int64_t optional = 0;
+  for (const auto& planes : planes_) {
+    all += std::ssize(planes);
+    optional += std::ranges::count(planes, Change::density);
+  }
+  view_.rough = optional * cells_per_face > all;
+  const Change least = view_.rough ? Change::kind : Change::density;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::size_t cells = planes_[axis].size();
+    for (std::size_t first = 0, end = 1; end <= cells; ++end) {
+      if (end < cells && planes_[axis][end] < least) continue;
+      for (std::size_t cell = first; cell < end; ++cell) {
+        box_ends_[axis][2 * cell] = static_cast<double>(first);
+        box_ends_[axis][2 * cell + 1] = static_cast<double>(end - 1);
+      }
+      if (first > 0) view_.box_ends[axis] = box_ends_[axis].data();
+      first = end;
+    }
+  }
+}
+
+}  // namespace neutral::core

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "mesh/axes.h"
+#include "mesh/cells.h"
+#include "mesh/terrain_view.h"
+#include "xs/tables.h"
+
+namespace neutral::core {
+
+class Terrain {
+ public:
+  explicit Terrain(const Axes& axes);
+
+  void survey(const Cells& cells, const Tables& tables, const Team& team);
+  [[nodiscard]] const TerrainView& view() const { return view_; }
+
+ private:
+  enum class Change : std::uint8_t { none, density, kind };
+  void make_boxes();
+
+  const Axes& axes_;
+  std::array<std::vector<Change>, 3> planes_;  ///< the greatest change across the plane below each cell
+  std::array<std::vector<double>, 3> box_ends_;
+  TerrainView view_;
+};
+
+}  // namespace neutral::core

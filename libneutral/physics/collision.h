@@ -1,0 +1,123 @@
+#pragma once
+
+// A collision takes two draws. The first gives the reaction and the polar angle, the second the next flight's optical
+// depth and the azimuth.
+
+#include <array>
+
+#include "physics/flight.h"
+
+NEUTRAL_TARGET_BEGIN
+
+template <class Real>
+using CollisionDraws = std::array<Draw<Real>, 2>;
+
+/// Under implicit capture, a weight below the first share of the reference weight plays roulette for the second.
+inline constexpr double roulette_below = 0.25;
+inline constexpr double roulette_prize = 0.5;
+
+/// The recoil of the nucleus that is hit, chosen by its share of scattering with a number `u` even on (0, 1).
+template <class View>
+NEUTRAL_INLINE RealOf<View> choose_recoil(const NucleiView& nuclei, View p, typename View::Mask mask, RealOf<View> u) {
+  using Real = RealOf<View>;
+  if (nuclei.alike) return nuclei.recoil[0];
+  if (!nuclei.mixtures) return gather(nuclei.recoil, p[field::material]);
+  const auto material = lanes_of(p[field::material]);
+  const auto energy_ev = lanes_of(p[field::energy]);
+  auto lanes = lanes_of(or_zero(mask, u * p[field::scatter]));
+  for (int lane = 0; lane < Lanes<Real>::count; ++lane) {
+    const auto number = static_cast<std::int32_t>(material[lane]);
+    lanes[lane] = nuclei.recoil[choose_nucleus(nuclei, number, energy_ev[lane], lanes[lane])];
+  }
+  return Lanes<Real>::load(lanes.data());
+}
+
+template <class View>
+NEUTRAL_INLINE Triple<RealOf<View>> direction_of(View p) {
+  return {p[field::direction], p[field::direction + 1], p[field::direction + 2]};
+}
+
+template <class View>
+NEUTRAL_INLINE void scatter(View p, typename View::Mask mask, const Triple<RealOf<View>>& exit_cm, RealOf<View> recoil,
+                            RunningSums<RealOf<View>>& sums) {
+  const auto exit = scatter_elastic(direction_of(p), exit_cm, recoil);
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < 3; ++axis) p.set(field::direction + axis, mask, exit.direction[axis]);
+  const auto before = p[field::energy];
+  const auto after = select(mask && recoil > 0.0, before * exit.energy_ratio, before);
+  p.set(field::energy, after);
+  sums.add(sum::collided + 1, mask, p[field::weight] * (after - before));
+}
+
+/// Returns the particles that end.
+template <class View>
+NEUTRAL_INLINE typename View::Mask collide_standard(const Model& model, View p, typename View::Mask mask,
+                                                    const CollisionDraws<RealOf<View>>& draws,
+                                                    RunningSums<RealOf<View>>& sums) {
+  using Real = RealOf<View>;
+  const Real weight = p[field::weight];
+  const Real energy_ev = p[field::energy];
+  Real chance = p[field::scatter] / (p[field::scatter] + p[field::absorb]);  // of going on
+  typename View::Mask survives = mask && draws[0].a < chance;
+  if (model.capture == Capture::analog) {
+    sums.book(sum::collided, mask && !survives, -weight, energy_ev);
+  } else {
+    const Real kept = weight * chance;
+    const Real prize = p[field::reference_weight] * roulette_prize;
+    const auto plays = kept < p[field::reference_weight] * roulette_below;
+    chance = select(plays, kept / prize, Real(1.0));
+    survives = mask && draws[0].a < chance;
+    const Real after = or_zero(survives, select(plays, prize, kept));
+    sums.book(sum::collided, mask, kept - weight, energy_ev);
+    sums.book(sum::games, mask, after - kept, energy_ev);
+    p.set(field::weight, select(mask, after, weight));
+  }
+  if (!any(survives)) return mask;
+
+  // Given that it fell below `chance`, the same number is even on (0, chance), and so can choose the nucleus too.
+  const Real recoil = choose_recoil(model.nuclei, p, survives, draws[0].a / chance);
+  scatter(p, survives, isotropic(draws[0].b, draws[1].b), recoil, sums);
+
+  const auto stopped = survives && recoil > 0.0 && p[field::energy] < model.energy_floor_ev;
+  if (any(stopped)) {
+    sums.book(sum::cutoff, stopped, p[field::weight], p[field::energy]);
+    p.set(field::pending, stopped, p[field::pending] + p[field::weight] * p[field::energy] / p[field::density]);
+  }
+  return (mask && !survives) || stopped;
+}
+
+/// Returns the particles that end.
+template <class View>
+NEUTRAL_INLINE typename View::Mask collide_miniapp(const Model& model, View p, typename View::Mask mask,
+                                                   const CollisionDraws<RealOf<View>>& draws,
+                                                   RunningSums<RealOf<View>>& sums) {
+  using Real = RealOf<View>;
+  const Real weight = p[field::weight];
+  const Real energy_ev = p[field::energy];
+  const Real chance = p[field::absorb] / (p[field::scatter] + p[field::absorb]);
+  const auto absorbs = mask && draws[0].a < chance;
+  const Real kept = select(absorbs, weight * (1.0 - chance), weight);
+  p.set(field::weight, kept);
+  sums.book(sum::collided, mask, kept - weight, energy_ev);
+  const auto stopped = absorbs && energy_ev < miniapp::lowest_energy_ev;
+  if (any(stopped)) sums.book(sum::cutoff, stopped, kept, energy_ev);
+  scatter(p, mask && !absorbs, miniapp::exit_cm(direction_of(p), draws[0].b),
+          choose_recoil(model.nuclei, p, mask, Real(0.0)), sums);
+  return stopped;
+}
+
+/// Collides particles whose origin is at their collision. Those that go on need cross sections, then a launch() with
+/// draws[1].a. Returns those that end.
+template <class View>
+NEUTRAL_INLINE typename View::Mask collide(const Model& model, View p, typename View::Mask mask,
+                                           const CollisionDraws<RealOf<View>>& draws, RunningSums<RealOf<View>>& sums) {
+  using Real = RealOf<View>;
+  sums.add(sum::collisions, mask, 1.0);
+  p.set(field::events, p[field::events] + or_zero(mask, Real(1.0)));
+  const auto ended = model.physics == Physics::miniapp ? collide_miniapp(model, p, mask, draws, sums)
+                                                       : collide_standard(model, p, mask, draws, sums);
+  p.set(field::event, mask, select(ended, Real(event::gone), Real(event::unknown)));
+  return ended;
+}
+
+NEUTRAL_TARGET_END

@@ -1,0 +1,232 @@
+#pragma once
+
+// A flight: from its launch, across faces, to a collision, the census or a vacuum face.
+//
+// Distances count from the flight's origin, and optical depth is debited only where the medium changes. A tracker that
+// visits every cell and one that skips across a uniform block therefore do the same arithmetic.
+
+#include "bank/views.h"
+#include "mesh/geometry.h"
+#include "physics/miniapp.h"
+#include "physics/model.h"
+#include "tally/running_sums.h"
+#include "xs/interpolate.h"
+
+NEUTRAL_TARGET_BEGIN
+
+template <class View>
+NEUTRAL_INLINE Ray<RealOf<View>> ray_of(View p, int axis) {
+  return Ray<RealOf<View>>::from(p[field::origin + axis], p[field::direction + axis]);
+}
+
+/// Where the particles' cells are in an array of cells.
+template <int Dims, class View>
+NEUTRAL_INLINE RealOf<View> cell_index(const GridView& grid, View p) {
+  RealOf<View> index = p[field::cell];
+  NEUTRAL_UNROLL
+  for (int axis = 1; axis < Dims; ++axis) index = index + p[field::cell + axis] * grid.axes[axis].stride;
+  return index;
+}
+
+template <class View>
+NEUTRAL_INLINE void set_cross_sections(const Model& model, View p, const std::int32_t* rows) {
+  const auto energy_ev = p[field::energy];
+  const auto found = interpolate(model.tables, rows, energy_ev);
+  p.set(field::scatter, found.scatter);
+  p.set(field::absorb, found.absorb);
+  p.set(field::heating, found.heating * energy_ev);
+}
+
+/// Readies newborn or banked particles for the step, and returns the number for their launch().
+template <class View>
+NEUTRAL_INLINE RealOf<View> begin_step(const Model& model, View p) {
+  using Real = RealOf<View>;
+  const Real index = cell_index<3>(model.grid, p);
+  p.set(field::density, gather(model.grid.density, index));
+  p.set(field::material, model.grid.material == nullptr ? Real(0.0) : gather(model.grid.material, index));
+  p.set(field::flown, 0.0);
+  p.set(field::settled, 0.0);
+  p.set(field::events, 0.0);
+  p.set(field::event, event::unknown);
+  NEUTRAL_UNROLL
+  for (int score = 0; score < max_scores; ++score) p.set(field::pending + score, 0.0);
+  if (model.physics == Physics::miniapp) {
+    set_stream(p, miniapp::stream<Real>(model.rng, model.seed, model.step, to_bits(p[field::identity])));
+  }
+  return draw_for<1>(model.rng, p, MaskOf<Real>(true))[0].a;
+}
+
+/// Starts a flight, once the cross sections are set: its speed, and its optical depth from the random number `u`.
+template <class View>
+NEUTRAL_INLINE void launch(const Model& model, View p, typename View::Mask mask, RealOf<View> u) {
+  const auto depth = minus_log(u);
+  if (model.physics == Physics::miniapp) {
+    p.set(field::speed, mask, miniapp::speed(p[field::energy]));
+    p.set(field::depth, mask, depth / (p[field::density] * p[field::scatter]));
+  } else {
+    p.set(field::speed, mask, neutron_speed(p[field::energy]));
+    p.set(field::depth, mask, depth);
+  }
+}
+
+/// How far a flight may still go before it collides.
+template <class Real>
+struct Budget {
+  Real settled;
+  Real depth;
+  Real density;
+  Real total;  ///< m^2/kg
+
+  [[nodiscard]] NEUTRAL_INLINE Real collision_distance() const { return settled + depth / (density * total); }
+  /// Debits the medium so far, which ends `distance` from the origin.
+  NEUTRAL_INLINE void settle(MaskOf<Real> mask, Real distance) {
+    depth = select(mask, max(depth - density * total * (distance - settled), Real(smallest_normal)), depth);
+    settled = select(mask, distance, settled);
+  }
+};
+
+template <class View>
+NEUTRAL_INLINE Budget<RealOf<View>> budget_of(View p) {
+  return {p[field::settled], p[field::depth], p[field::density], p[field::scatter] + p[field::absorb]};
+}
+
+template <class View>
+NEUTRAL_INLINE RealOf<View> census_distance(View p) {
+  return p[field::time_left] * p[field::speed];
+}
+
+template <class Real>
+struct NextEvent {
+  Real code;
+  Real distance;
+
+  /// Takes another event if it comes strictly sooner. The order of calls thus settles ties.
+  NEUTRAL_INLINE void consider(double other_code, Real other_distance) {
+    code = select(other_distance < distance, Real(other_code), code);
+    distance = min(other_distance, distance);
+  }
+};
+
+/// The end of a flight in a medium with no faces. Census wins a tie, and either wins one with a face.
+template <class View>
+NEUTRAL_INLINE NextEvent<RealOf<View>> end_of_flight(View p) {
+  NextEvent<RealOf<View>> next{event::census, census_distance(p)};
+  next.consider(event::collision, budget_of(p).collision_distance());
+  return next;
+}
+
+/// The particles that cannot be finished: they fly for ever, or have had all the events that they may.
+template <class Real>
+NEUTRAL_INLINE MaskOf<Real> is_stuck(const Model& model, Real distance, Real events) {
+  return distance == infinity || events >= model.max_events;
+}
+
+/// Sets field::event and field::distance. Returns the particles that are stuck.
+template <int Dims, class View>
+NEUTRAL_INLINE typename View::Mask find_event(const Model& model, View p, typename View::Mask mask) {
+  auto next = end_of_flight(p);
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < Dims; ++axis) {
+    next.consider(axis, ray_of(p, axis).exit(model.grid.axes[axis], p[field::cell + axis]));
+  }
+  p.set(field::event, mask, next.code);
+  p.set(field::distance, next.distance);
+  return mask && is_stuck(model, next.distance, p[field::events]);
+}
+
+/// What a metre of track adds to a score, for unit weight. Deposition is per unit density.
+template <class View>
+NEUTRAL_INLINE RealOf<View> response(View p, int score) {
+  return score == 0 ? p[field::heating] : RealOf<View>(1.0);
+}
+
+/// Flies on to `distance` from the origin. Returns weight times the length flown, which the caller scores.
+template <class View>
+NEUTRAL_INLINE RealOf<View> fly_to(View p, typename View::Mask mask, RealOf<View> distance,
+                                   RunningSums<RealOf<View>>& sums) {
+  const auto track = or_zero(mask, p[field::weight] * (distance - p[field::flown]));
+  sums.values[sum::track_length] = sums.values[sum::track_length] + track;
+  p.set(field::flown, mask, distance);
+  return track;
+}
+
+/// Scores a track that lies within the particle's cell.
+template <class View>
+NEUTRAL_INLINE void score_in_cell(const Model& model, View p, RealOf<View> track) {
+  NEUTRAL_UNROLL
+  for (int score = 0; score < max_scores; ++score) {
+    if (score < model.scores)
+      p.set(field::pending + score, mul_add(track, response(p, score), p[field::pending + score]));
+  }
+}
+
+/// Makes the point that has been reached the origin of the next flight.
+template <int Dims, class View>
+NEUTRAL_INLINE void move_origin(View p, typename View::Mask mask) {
+  const auto flown = p[field::flown];
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < Dims; ++axis) {
+    p.set(field::origin + axis, mask, mul_add(p[field::direction + axis], flown, p[field::origin + axis]));
+  }
+  p.set(field::time_left, mask, max(p[field::time_left] - flown / p[field::speed], RealOf<View>(0.0)));
+  p.set(field::flown, or_zero(!mask, flown));
+  p.set(field::settled, or_zero(!mask, p[field::settled]));
+}
+
+/// Leaks or reflects the particles of `mask`, which have reached a face of the mesh across `axis`.
+template <int Dims, class View>
+NEUTRAL_INLINE void meet_wall(const AxisView& along, int axis, View p, typename View::Mask mask,
+                              RunningSums<RealOf<View>>& sums) {
+  using Mask = typename View::Mask;
+  const auto direction = p[field::direction + axis];
+  const Mask upper = direction > 0.0;
+  const Mask leaks = mask && ((upper && Mask(!along.reflects[1])) || (!upper && Mask(!along.reflects[0])));
+  sums.book(sum::leaked, leaks, p[field::weight], p[field::energy]);
+  sums.add(sum::leaked_by_face + 2 * axis, leaks && !upper, p[field::weight]);
+  sums.add(sum::leaked_by_face + 2 * axis + 1, leaks && upper, p[field::weight]);
+  p.set(field::event, leaks, event::gone);
+
+  auto budget = budget_of(p);
+  budget.settle(mask, p[field::flown]);
+  p.set(field::depth, budget.depth);
+  move_origin<Dims>(p, mask);
+  p.set(field::origin + axis, mask, select(upper, RealOf<View>(along.to), RealOf<View>(along.from)));
+  p.set(field::direction + axis, mask && !leaks, -direction);
+}
+
+/// Takes particles that have flown to their facet across it. Returns those that need another material's cross sections.
+template <int Dims, class View>
+NEUTRAL_INLINE typename View::Mask cross_facet(const Model& model, View p, typename View::Mask mask,
+                                               RunningSums<RealOf<View>>& sums) {
+  using Real = RealOf<View>;
+  const Real code = p[field::event];
+  p.set(field::event, select(mask, Real(event::unknown), code));
+  p.set(field::events, p[field::events] + or_zero(mask, Real(1.0)));
+  sums.add(sum::facets, mask, 1.0);
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < Dims; ++axis) {
+    const AxisView& along = model.grid.axes[axis];
+    const auto crossing = mask && code == static_cast<double>(axis);
+    const Real beyond = p[field::cell + axis] + select(p[field::direction + axis] > 0.0, Real(1.0), Real(-1.0));
+    const auto wall = crossing && (beyond < 0.0 || beyond == along.cells);
+    p.set(field::cell + axis, crossing && !wall, beyond);
+    if (any(wall)) meet_wall<Dims>(along, axis, p, wall, sums);
+  }
+
+  const Real index = cell_index<Dims>(model.grid, p);
+  const Real density = gather(model.grid.density, index);
+  typename View::Mask new_material(false);
+  if (model.grid.material != nullptr) {
+    const Real material = gather(model.grid.material, index);
+    new_material = mask && material != p[field::material];
+    p.set(field::material, new_material, material);
+  }
+  auto budget = budget_of(p);
+  budget.settle(new_material || (mask && density != budget.density), p[field::flown]);
+  p.set(field::settled, budget.settled);
+  p.set(field::depth, budget.depth);
+  p.set(field::density, select(mask, density, budget.density));
+  return new_material;
+}
+
+NEUTRAL_TARGET_END

@@ -1,0 +1,147 @@
+#pragma once
+
+// A leg: the part of a flight that lies in one box of the terrain, taken at a stroke however many cells it crosses.
+// It ends in the cell, with the counts and with the bits that taking every facet would give.
+
+#include <array>
+
+#include "mesh/terrain_view.h"
+#include "physics/flight.h"
+
+NEUTRAL_TARGET_BEGIN
+
+template <class Real, int Dims>
+struct Leg {
+  std::array<Ray<Real>, Dims> rays;
+  std::array<Real, Dims> last_cell;  ///< of the box, ahead
+  std::array<Real, Dims> to_face;    ///< distance to the box's face ahead
+};
+
+template <int Dims, class View>
+NEUTRAL_INLINE Leg<RealOf<View>, Dims> leg_of(const GridView& grid, const TerrainView& terrain, View p) {
+  using Real = RealOf<View>;
+  Leg<Real, Dims> leg;
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < Dims; ++axis) {
+    leg.rays[axis] = ray_of(p, axis);
+    const Real ahead = or_zero(leg.rays[axis].direction > 0.0, Real(1.0));
+    leg.last_cell[axis] = terrain.box_ends[axis] == nullptr
+                              ? ahead * (grid.axes[axis].cells - 1.0)
+                              : gather(terrain.box_ends[axis], mul_add(p[field::cell + axis], 2.0, ahead));
+    leg.to_face[axis] = leg.rays[axis].exit(grid.axes[axis], leg.last_cell[axis]);
+  }
+  return leg;
+}
+
+/// The particles that reach census or leak before they could collide, even in the most opaque cell of the mesh.
+template <int Dims, class View>
+NEUTRAL_INLINE typename View::Mask cannot_collide(const GridView& grid, const TerrainView& terrain, View p,
+                                                  const Leg<RealOf<View>, Dims>& leg) {
+  using Real = RealOf<View>;
+  Real farthest = census_distance(p);
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < Dims; ++axis) {
+    const AxisView& along = grid.axes[axis];
+    const Ray<Real>& ray = leg.rays[axis];
+    if (!along.reflects[0]) {
+      farthest = select(ray.direction < 0.0, min((along.from - ray.origin) * ray.inverse, farthest), farthest);
+    }
+    if (!along.reflects[1]) {
+      farthest = select(ray.direction > 0.0, min((along.to - ray.origin) * ray.inverse, farthest), farthest);
+    }
+  }
+  const auto budget = budget_of(p);
+  const Real attenuation = max(budget.total * terrain.greatest_density, Real(terrain.greatest_attenuation));
+  return budget.depth == infinity || budget.depth > 1.001 * attenuation * (farthest - budget.settled);
+}
+
+/// Sums the optical depth cell by cell, through a box in which density varies.
+template <class Real, int Dims>
+struct DepthWalk {
+  std::array<Ray<Real>, Dims> rays;
+  std::array<Real, Dims> cell;
+  Real limit;  ///< the distance to census or to the box's face
+  Budget<Real> budget;
+
+  /// Crosses the next face, for those of `going` whose leg gets that far, and returns them.
+  /// Cells move on whether or not the flight has collided, so no load of a density waits for another.
+  NEUTRAL_INLINE MaskOf<Real> advance(const GridView& grid, MaskOf<Real> going) {
+    NextEvent<Real> face{event::census, limit};
+    NEUTRAL_UNROLL
+    for (int axis = 0; axis < Dims; ++axis) face.consider(axis, rays[axis].exit(grid.axes[axis], cell[axis]));
+    Real index = 0.0;
+    NEUTRAL_UNROLL
+    for (int axis = 0; axis < Dims; ++axis) {
+      cell[axis] = select(face.code == static_cast<double>(axis), cell[axis] + rays[axis].step(), cell[axis]);
+      index = axis == 0 ? cell[0] : mul_add(cell[axis], grid.axes[axis].stride, index);
+    }
+    const Real density = gather(grid.density, index);
+    going = going && face.distance < min(budget.collision_distance(), limit);
+    budget.settle(going && density != budget.density, face.distance);
+    budget.density = select(going, density, budget.density);
+    return going;
+  }
+};
+
+/// The cell along one axis in which a leg ends.
+template <class Real, int Dims>
+NEUTRAL_INLINE Real end_cell(const AxisView& along, int axis, const Leg<Real, Dims>& leg, Real start,
+                             const NextEvent<Real>& end) {
+  const Ray<Real>& ray = leg.rays[axis];
+  const Real last = leg.last_cell[axis];
+  const Real near = clamp(cell_near(along, ray.at(end.distance)), min(start, last), max(start, last));
+  // The position is only a guide: the distances decide. In a corner, x is crossed before y, and y before z.
+  const auto wins_ties = end.code > static_cast<double>(axis) && end.code < event::collision;
+  const Real step = ray.step();
+  const Real entry = ray.exit(along, select(near == start, near, near - step));
+  const Real exit = ray.exit(along, near);
+  const auto not_entered = near != start && !(entry < end.distance || (wins_ties && entry == end.distance));
+  const auto left = near != last && (exit < end.distance || (wins_ties && exit == end.distance));
+  const Real cell = near + or_zero(left, step) - or_zero(not_entered, step);
+  return select(end.code == static_cast<double>(axis), last, cell);
+}
+
+/// A leg that has been flown, for scoring.
+template <class Real, int Dims>
+struct Track {
+  std::array<Real, Dims> from;  ///< in cell units
+  std::array<Real, Dims> to;
+  Real length;  ///< times weight
+  Real faces;   ///< crossed on the way
+};
+
+/// Flies the particles of `mask` to the end of their leg, and sets field::event to what waits there.
+/// In rough terrain their budget must have been walked to that end.
+template <int Dims, class View>
+NEUTRAL_INLINE Track<RealOf<View>, Dims> fly_leg(const GridView& grid, View p, typename View::Mask mask,
+                                                 const Leg<RealOf<View>, Dims>& leg, const NextEvent<RealOf<View>>& end,
+                                                 RunningSums<RealOf<View>>& sums) {
+  using Real = RealOf<View>;
+  Track<Real, Dims> track;
+  track.faces = 0.0;
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < Dims; ++axis) {
+    const AxisView& along = grid.axes[axis];
+    const Real start = p[field::cell + axis];
+    const Real cell = select(mask, end_cell(along, axis, leg, start, end), start);
+    track.from[axis] = in_cell_units(along, leg.rays[axis].at(p[field::flown]), start);
+    track.to[axis] = in_cell_units(along, leg.rays[axis].at(end.distance), cell);
+    track.faces = track.faces + abs(cell - start);
+    p.set(field::cell + axis, cell);
+  }
+  sums.values[sum::facets] = sums.values[sum::facets] + track.faces;
+  p.set(field::events, p[field::events] + track.faces);
+  p.set(field::event, mask, end.code);
+  track.length = fly_to(p, mask, end.distance, sums);
+  return track;
+}
+
+template <int Dims, class View>
+NEUTRAL_INLINE NextEvent<RealOf<View>> end_of_leg(View p, const Leg<RealOf<View>, Dims>& leg) {
+  auto end = end_of_flight(p);
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < Dims; ++axis) end.consider(axis, leg.to_face[axis]);
+  return end;
+}
+
+NEUTRAL_TARGET_END

@@ -1,0 +1,67 @@
+#pragma once
+
+// A particle's random numbers: a function of its identity and of how many it has drawn.
+
+#include <array>
+#include <cstdint>
+
+#include "neutral/options.h"
+#include "random/generators.h"
+
+NEUTRAL_TARGET_BEGIN
+
+template <class Real>
+struct Stream {
+  Words<WordOf<Real>> identity;
+  WordOf<Real> position;  ///< the count of draws, or PCG's state
+};
+
+/// Two independent numbers, even on (0, 1).
+template <class Real>
+struct Draw {
+  Real a;
+  Real b;
+};
+
+template <class Real>
+NEUTRAL_INLINE Stream<Real> open_stream(Rng rng, Words<WordOf<Real>> identity) {
+  using Word = WordOf<Real>;
+  const Word zero(std::uint64_t{0});
+  // PCG streams that start from related states are related, and the mini-app's identities are small counts.
+  return {identity, rng == Rng::pcg ? threefry(Words<Word>{zero, zero}, identity)[0] : zero};
+}
+
+/// The middle of one of 2^52 equal parts of (0, 1).
+template <class Word>
+NEUTRAL_INLINE auto to_unit(Word word) {
+  return from_bits(shift_right<12>(word) | to_bits(1.0)) - (1.0 - 0x1p-53);
+}
+
+template <class Real>
+NEUTRAL_INLINE Draw<Real> draw(Rng rng, Stream<Real>& stream) {
+  using Word = WordOf<Real>;
+  Words<Word> words;
+  if (rng == Rng::pcg) {
+    const Word increment = (stream.identity[0] + stream.identity[0] + stream.identity[1]) | std::uint64_t{1};
+    words[0] = pcg(stream.position, increment);
+    words[1] = pcg(stream.position, increment);
+  } else {
+    words = rng == Rng::philox ? philox(Words<Word>{stream.position, stream.identity[1]}, stream.identity[0])
+                               : threefry(Words<Word>{stream.position, Word(std::uint64_t{0})}, stream.identity);
+    stream.position = stream.position + std::uint64_t{1};
+  }
+  return {to_unit(words[0]), to_unit(words[1])};
+}
+
+/// The identity of the particle that is born as number `index` of a step.
+template <class Word>
+NEUTRAL_INLINE Words<Word> source_identity(std::uint64_t seed, std::uint64_t step, Word index) {
+  return threefry(Words<Word>{index, Word(step)}, Words<Word>{Word(seed), Word(std::uint64_t{0})});
+}
+
+/// The identity of a particle's child number `order`, from 1, among those made since its last draw.
+NEUTRAL_INLINE Words<std::uint64_t> child_identity(const Stream<double>& parent, std::uint64_t order) {
+  return threefry(Words<std::uint64_t>{parent.position, order}, parent.identity);
+}
+
+NEUTRAL_TARGET_END

@@ -1,0 +1,41 @@
+#pragma once
+
+// Code that computes on particles is compiled once for each instruction set, and chosen at run time.
+//
+// Every such unit is built with the baseline's flags. Only what stands between NEUTRAL_TARGET_BEGIN and
+// NEUTRAL_TARGET_END gets the wider instructions, and it has a namespace of its own. So the linker can never pick a
+// wide copy of a shared inline function for an older CPU. Include headers before NEUTRAL_TARGET_BEGIN, never after.
+
+#ifdef NEUTRAL_HIGHWAY
+#include <hwy/highway.h>
+#define NEUTRAL_TARGET_BEGIN \
+  HWY_BEFORE_NAMESPACE();    \
+  namespace neutral::core {  \
+  inline namespace HWY_NAMESPACE {
+#define NEUTRAL_TARGET_END \
+  }                        \
+  }                        \
+  HWY_AFTER_NAMESPACE();
+#else
+#define NEUTRAL_TARGET_BEGIN \
+  namespace neutral::core {  \
+  inline namespace baseline {
+#define NEUTRAL_TARGET_END \
+  }                        \
+  }
+#endif
+
+/// Marks a function that serves a CPU thread, a SIMD pack and a CUDA thread alike.
+#ifdef __CUDACC__
+#define NEUTRAL_INLINE __host__ __device__ __forceinline__
+#else
+#define NEUTRAL_INLINE [[gnu::always_inline]] inline
+#endif
+
+#if defined(__CUDA_ARCH__) || (defined(__clang__) && !defined(__CUDACC__))
+#define NEUTRAL_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define NEUTRAL_UNROLL
+#else
+#define NEUTRAL_UNROLL _Pragma("GCC unroll 32")
+#endif

@@ -1,0 +1,139 @@
+// Settles what is left to "auto". No choice depends on a timing, the number of threads or the free memory.
+
+#include <fmt/format.h>
+#include <omp.h>
+
+#include <algorithm>
+
+#include "algorithms/trackers.h"
+#include "neutral/limits.h"
+#include "neutral/names.h"
+#include "simd/dispatch.h"
+#include "solver/backend.h"
+#include "solver/require.h"
+#include "solver/validate.h"
+#include "xs/materials.h"
+
+namespace neutral {
+namespace core {
+namespace {
+
+/// `name` must be built in or a plug-in's, and no plug-in may hide one that is built in.
+template <class Plugged>
+void require_known(const std::string& key, const std::string& name, std::vector<std::string> known,
+                   const std::map<std::string, Plugged>& plugged) {
+  known.emplace_back("auto");
+  for (const auto& [added, callable] : plugged) {
+    if (std::ranges::count(known, added) > 0 || !callable) {
+      throw InputError(
+          key, fmt::format("the plug-in '{}' is empty or has a built-in name. It needs a name of its own.", added));
+    }
+    known.push_back(added);
+  }
+  if (std::ranges::count(known, name) == 0) {
+    throw InputError(key, fmt::format("is '{}'. It must be one of: {}.", name, fmt::join(known, ", ")));
+  }
+}
+
+void settle_physics(const Problem& problem, Options& options) {
+  require_count("run.batches", options.batches, 1, limits::batches);
+  require_count("run.particles", options.particles, 1, limits::particles);
+  if (options.particles < options.batches) {
+    throw InputError("run.particles", fmt::format("is {}, fewer than the {} batches. Each batch needs a particle.",
+                                                  options.particles, options.batches));
+  }
+  require_count("run.max_events", options.max_events, 1, limits::particles);
+  if (options.physics == Physics::miniapp) {
+    validate_for_miniapp(problem);
+    const auto refuse = [](const std::string& key, bool given, std::string_view why) {
+      if (given) throw InputError(key, fmt::format("does not apply to the mini-app model, which {}.", why));
+    };
+    refuse("run.capture", options.capture == Capture::analog, "has its own implicit capture");
+    refuse("run.census_particles", options.census_particles > 0, "plays no weight games");
+    refuse("run.energy_floor", options.energy_floor.has_value(), "ends particles below 1 eV");
+    options.capture = Capture::implicit;
+    options.census_particles = options.census_particles.value_or(0);
+    options.rng = options.rng.value_or(Rng::threefry);
+  } else {
+    options.capture = options.capture.value_or(Capture::implicit);
+    options.census_particles = options.census_particles.value_or(options.particles);
+    options.rng = options.rng.value_or(Rng::philox);
+    options.energy_floor = options.energy_floor.value_or(data_range(problem).default_floor());
+    require_positive("run.energy_floor", *options.energy_floor);
+  }
+  require_count("run.census_particles", *options.census_particles, 0, limits::particles);
+}
+
+void settle_tracker(Options& options) {
+  require_known("run.tracker", options.tracker, tracker_names(), options.plugins.trackers);
+  if (options.tracker == "auto")
+    options.tracker = options.observer ? "histories" : (options.block_size ? "blocked" : "tiled");
+  if (options.observer && options.tracker != "histories") {
+    throw InputError("run.tracker", fmt::format("is '{}', but only 'histories' takes an observer.", options.tracker));
+  }
+  if (options.tracker == "blocked") {
+    options.block_size = options.block_size.value_or(64);
+    require_count("run.block_size", *options.block_size, 1, limits::particles);
+  } else if (options.block_size) {
+    throw InputError("run.block_size",
+                     fmt::format("is {}, but only the tracker 'blocked' has blocks, and this is '{}'.",
+                                 *options.block_size, options.tracker));
+  }
+  options.tally = options.tally.value_or(options.tracker == "tiled" ? TallyMode::private_scratch : TallyMode::atomic);
+}
+
+void settle_layout(Options& options) {
+  if (!options.layout) {
+    const bool one_by_one = options.tracker == "histories";
+    options.layout =
+        options.lane_width || options.tracker == "blocked" ? Layout::aosoa : (one_by_one ? Layout::aos : Layout::soa);
+  }
+  if (options.layout == Layout::aosoa) {
+    options.lane_width = options.lane_width.value_or(8);
+    require_count("run.lane_width", *options.lane_width, 1, limits::lane_width);
+  } else if (options.lane_width) {
+    throw InputError("run.lane_width",
+                     fmt::format("is {}, but only the layout 'aosoa' has a lane width, and this is '{}'.",
+                                 *options.lane_width, name(*options.layout)));
+  }
+}
+
+void settle_machine(Options& options) {
+  const Offer machine = offer();
+  if (std::ranges::count(machine.devices, options.device) == 0) {
+    throw InputError("run.device", fmt::format("is '{}'. This build and machine offer: {}.", options.device,
+                                               fmt::join(machine.devices, ", ")));
+  }
+  options.simd = options.simd.value_or(machine.simd.front());
+  if (std::ranges::count(machine.simd, *options.simd) == 0) {
+    throw InputError("run.simd", fmt::format("is '{}', which this CPU lacks. The widest that it has is '{}'.",
+                                             name(*options.simd), name(machine.simd.front())));
+  }
+  options.threads = options.observer ? 1 : options.threads.value_or(machine.threads);
+  require_count("run.threads", *options.threads, 1, limits::threads);
+}
+
+}  // namespace
+}  // namespace core
+
+Offer offer() {
+  return {core::tracker_names(), core::lookup_names(), core::usable_simd(), {"cpu"}, omp_get_max_threads()};
+}
+
+Plan plan(const Problem& problem, const Options& options, Timing timing) {
+  core::validate_problem(problem);
+  if (timing == Timing::steady) core::validate_for_steady(problem.sources);
+  Plan result{options, 0.0, {}};
+  Options& settled = result.options;
+  core::settle_physics(problem, settled);
+  core::settle_machine(settled);
+  core::settle_tracker(settled);
+  core::settle_layout(settled);
+  core::require_known("run.lookup", settled.lookup, core::lookup_names(), settled.plugins.lookups);
+  if (settled.lookup == "auto") settled.lookup = "hash";
+  result.spectrum_cut = core::validate_spectra(problem, settled);
+  result.memory_bytes = core::materials_bytes(problem, settled) + core::cpu_backend_bytes(problem, settled, timing);
+  return result;
+}
+
+}  // namespace neutral

@@ -1,0 +1,32 @@
+#include "solver/backend.h"
+
+namespace neutral::core {
+
+Setup::Setup(const Problem& problem, Options settled)
+    : options(std::move(settled)),
+      team(options.threads.value_or(1), options.schedule),
+      axes(problem.mesh),
+      materials(problem, options),
+      tallies(TallyShape::of(problem.tallies, options)) {}
+
+Model Setup::model(const StepSources& sources, std::int64_t step, double dt) const {
+  return {.grid = axes.view(),
+          .tables = materials.tables().view(),
+          .nuclei = materials.nuclei(),
+          .emission = sources.view(),
+          .physics = options.physics,
+          .rng = options.rng.value_or(Rng{}),
+          .capture = options.capture.value_or(Capture{}),
+          .scores = tallies.scores,
+          .energy_floor_ev = options.energy_floor.value_or(0.0),
+          .max_events = static_cast<double>(options.max_events),
+          .seed = options.seed,
+          .step = static_cast<std::uint64_t>(step),
+          .dt = dt};
+}
+
+Births Setup::births(const StepSources& sources) const {
+  return {sources.neutrons() > 0.0 ? options.particles : 0, options.batches, sources.neutrons()};
+}
+
+}  // namespace neutral::core

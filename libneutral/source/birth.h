@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstdint>
+
+#include "physics/flight.h"
+
+NEUTRAL_TARGET_BEGIN
+
+template <class Real>
+NEUTRAL_INLINE Real choose(const Emission& emission, const Choice& choice, Real u) {
+  return last_not_above(emission.numbers + choice.first, Real(0.0), choice.last, choice.search_stride, u);
+}
+
+/// One energy from a continuous spectrum, before it is cut.
+template <class Real>
+NEUTRAL_INLINE Real sample_spectrum(const Model& model, const Emitter& source, Stream<Real>& stream) {
+  const Draw<Real> first = draw(model.rng, stream);
+  if (source.energies == Emitter::Energies::histogram) {
+    const double* edges = model.emission.numbers + source.bins.first + static_cast<std::int64_t>(source.bins.last) + 1;
+    const Real bin = choose(model.emission, source.bins, first.a);
+    const Real lower = gather(edges, bin);
+    return mul_add(gather(edges + 1, bin) - lower, first.b, lower);
+  }
+  // Box and Muller: the product of these two is normal, with variance 1/2.
+  const Real normal = sqrt(minus_log(first.a)) * turn(first.b).cosine;
+  if (source.energies == Emitter::Energies::gaussian) return mul_add(normal, source.b * std::numbers::sqrt2, source.a);
+  // Watt's spectrum is a Maxwellian of temperature a, seen from a frame that moves with energy a^2 b / 4 per neutron:
+  // a shifted normal along the motion, and an exponential for the two directions across it.
+  const Real along = normal + 0.5 * sqrt(source.a * source.b);
+  return source.a * mul_add(along, along, minus_log(draw(model.rng, stream).a));
+}
+
+template <class Real>
+NEUTRAL_INLINE Real sample_energy(const Model& model, const Emitter& source, MaskOf<Real> mask, Stream<Real>& stream) {
+  Real energy_ev = source.a;
+  if (source.energies == Emitter::Energies::line) return energy_ev;
+  while (any(mask)) {
+    Stream<Real> trial = stream;
+    energy_ev = select(mask, sample_spectrum(model, source, trial), energy_ev);
+    stream.position = select(mask, trial.position, stream.position);
+    mask = mask && (energy_ev < model.emission.lowest_ev || energy_ev > model.emission.highest_ev);
+  }
+  return energy_ev;
+}
+
+template <class Real>
+NEUTRAL_INLINE Triple<Real> sample_direction(const Model& model, const Emitter& source, const Draw<Real>& numbers) {
+  if (model.physics == Physics::miniapp) {
+    const Turn<Real> around = turn(numbers.a);
+    return {around.cosine, around.sine, Real(0.0)};
+  }
+  const Triple<Real> axis{source.axis[0], source.axis[1], source.axis[2]};
+  if (source.directions == Emitter::Directions::beam) return axis;
+  const Triple<Real> any_way = isotropic(numbers.a, numbers.b);
+  // The bisector of an axis and an isotropic vector has density 2 mu, as has a neutron after a hit on its own mass.
+  return source.directions == Emitter::Directions::cosine ? scatter_elastic(axis, any_way, Real(0.5)).direction
+                                                          : any_way;
+}
+
+/// Draws the particles of `mask` from one source.
+template <class View>
+NEUTRAL_INLINE void emit(const Model& model, const Emitter& source, View p, typename View::Mask mask,
+                         Stream<RealOf<View>> stream) {
+  using Real = RealOf<View>;
+  std::array<Draw<Real>, 3> draws;
+  const int needed = model.grid.dimensions == 3 || source.duration > 0.0 ? 3 : 2;
+  draws[2] = {0.0, 0.0};
+  for (int n = 0; n < needed; ++n) draws[n] = draw(model.rng, stream);
+  const auto& [place, heading, rest] = draws;
+  const Triple<Real> direction = sample_direction(model, source, heading);
+  const Triple<Real> share{place.a, place.b, rest.a};
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < 3; ++axis) {
+    Real position = 0.0;
+    Real cell = 0.0;
+    if (axis < model.grid.dimensions) {
+      const double extent = source.upper[axis] - source.lower[axis];
+      position = min(mul_add(share[axis], extent, source.lower[axis]), Real(source.upper[axis]));
+      cell = starting_cell(model.grid.axes[axis], position, direction[axis]);
+    }
+    p.set(field::origin + axis, mask, position);
+    p.set(field::direction + axis, mask, direction[axis]);
+    p.set(field::cell + axis, mask, cell);
+  }
+  p.set(field::time_left, mask, mul_add(rest.b, -source.duration, source.time_left));
+  p.set(field::energy, mask, sample_energy<Real>(model, source, mask, stream));
+  p.set(field::stream_position, mask, from_bits(stream.position));
+}
+
+/// Makes the step's particles that have the numbers `index`. Each then needs begin_step().
+template <class View>
+NEUTRAL_INLINE void give_birth(const Model& model, View p, RealOf<View> index, double weight) {
+  using Real = RealOf<View>;
+  Stream<Real> stream = model.physics == Physics::miniapp
+                            ? miniapp::stream<Real>(model.rng, model.seed, 0, to_word(index))
+                            : open_stream<Real>(model.rng, source_identity(model.seed, model.step, to_word(index)));
+  set_stream(p, stream);
+  p.set(field::weight, weight);
+  p.set(field::reference_weight, weight);
+  const Emission& emission = model.emission;
+  const Real chosen =
+      emission.by_strength.last > 0.0 ? choose(emission, emission.by_strength, draw(model.rng, stream).a) : Real(0.0);
+  for (MaskOf<Real> left(true); any(left);) {
+    const double number = lanes_of(chosen)[first_lane(left)];
+    const auto same = left && chosen == number;
+    emit(model, emission.emitters[static_cast<std::int64_t>(number)], p, same, stream);
+    left = left && !same;
+  }
+}
+
+NEUTRAL_TARGET_END

@@ -1,0 +1,142 @@
+#include "source/sources.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "neutral/limits.h"
+#include "support/overloaded.h"
+#include "xs/materials.h"
+
+namespace neutral::core {
+namespace {
+
+double share_below(const Watt& watt, double energy_ev) {
+  const double speed = std::sqrt(energy_ev / watt.a);
+  const double drift = 0.5 * std::sqrt(watt.a * watt.b);
+  return 0.5 * (std::erf(speed - drift) + std::erf(speed + drift)) + std::exp(-(speed - drift) * (speed - drift)) *
+                                                                         std::expm1(-4.0 * speed * drift) *
+                                                                         std::numbers::inv_sqrtpi / (2.0 * drift);
+}
+
+double share_below(const Gaussian& gaussian, double energy_ev) {
+  return 0.5 * std::erfc((gaussian.mean - energy_ev) / (gaussian.sigma * std::numbers::sqrt2));
+}
+
+double share_below(const Histogram& histogram, double energy_ev) {
+  const auto& [edges, probabilities] = histogram;
+  double below = 0.0;
+  for (std::size_t bin = 0; bin < probabilities.size(); ++bin) {
+    below += probabilities[bin] * std::clamp((energy_ev - edges[bin]) / (edges[bin + 1] - edges[bin]), 0.0, 1.0);
+  }
+  return below / std::accumulate(probabilities.begin(), probabilities.end(), 0.0);
+}
+
+std::array<double, 3> unit(const Vector& vector) {
+  const double length = std::hypot(vector[0], vector[1], vector[2]);
+  return {vector[0] / length, vector[1] / length, vector[2] / length};
+}
+
+/// When, and how much, a source emits within a step.
+struct Window {
+  double neutrons = 0.0;
+  double delay = 0.0;
+  double duration = 0.0;
+};
+
+Window window_of(const Source& source, double start, double dt) {
+  // The clock is a sum of steps. A time that misses a step's edge only by that sum's rounding is meant to be on it.
+  const double end = start + dt;
+  const auto since_start = [&](double time) {
+    constexpr double rounding = 1e-12;
+    if (std::abs(time - start) <= rounding * start) return 0.0;
+    return time >= end * (1.0 - rounding) ? dt : std::min(time - start, std::nextafter(dt, 0.0));
+  };
+  if (const auto* pulse = std::get_if<Pulse>(&source.emission)) {
+    const double delay = since_start(pulse->time);
+    return {delay >= 0.0 && delay < dt ? pulse->neutrons : 0.0, delay, 0.0};
+  }
+  const Rate& rate = std::get<Rate>(source.emission);
+  if (dt == infinity) return {rate.rate, 0.0, 0.0};
+  const double delay = std::max(since_start(rate.start), 0.0);
+  const double duration = std::max(since_start(rate.stop) - delay, 0.0);
+  return {rate.rate * duration, delay, duration};
+}
+
+}  // namespace
+
+SourceRange source_range(const Problem& problem, const Options& settled) {
+  const EnergyRange data = data_range(problem);
+  return {data.slows ? settled.energy_floor.value_or(data.default_floor()) : 1.0 / limits::magnitude,
+          std::min(data.highest, limits::magnitude)};
+}
+
+double share_cut(const Spectrum& spectrum, const SourceRange& range) {
+  return std::visit(
+      Overloaded{[&](double line) { return line < range.lowest_ev || line > range.highest_ev ? 1.0 : 0.0; },
+                 [&](const auto& shape) {
+                   const double above = 1.0 - share_below(shape, range.highest_ev);
+                   return std::clamp(share_below(shape, range.lowest_ev) + above, 0.0, 1.0);
+                 }},
+      spectrum);
+}
+
+StepSources::StepSources(const std::vector<Source>& sources, const SourceRange& range, double start, double dt)
+    : range_(range) {
+  std::vector<double> strengths;
+  for (const Source& source : sources) {
+    const Window window = window_of(source, start, dt);
+    if (window.neutrons == 0.0) continue;
+    Emitter& emitter = emitters_.emplace_back(make_emitter(source));
+    emitter.time_left = dt - window.delay;
+    emitter.duration = window.duration;
+    strengths.push_back(window.neutrons);
+    neutrons_ += window.neutrons;
+  }
+  if (!strengths.empty()) by_strength_ = make_choice(strengths);
+}
+
+Emitter StepSources::make_emitter(const Source& source) {
+  Emitter emitter;
+  emitter.lower = source.box.lower;
+  emitter.upper = source.box.upper;
+  const auto set_energies = [&](Emitter::Energies kind, double a, double b) {
+    emitter.energies = kind;
+    emitter.a = a;
+    emitter.b = b;
+  };
+  using enum Emitter::Energies;
+  std::visit(Overloaded{[&](double energy_ev) { set_energies(line, energy_ev, 0.0); },
+                        [&](const Watt& shape) { set_energies(watt, shape.a, shape.b); },
+                        [&](const Gaussian& shape) { set_energies(gaussian, shape.mean, shape.sigma); },
+                        [&](const Histogram& shape) {
+                          set_energies(histogram, shape.edges.back(), 0.0);
+                          emitter.bins = make_choice(shape.probabilities);
+                          numbers_.insert(numbers_.end(), shape.edges.begin(), shape.edges.end());
+                        }},
+             source.energy);
+  if (const auto* beam = std::get_if<Beam>(&source.direction)) {
+    emitter.directions = Emitter::Directions::beam;
+    emitter.axis = unit(beam->along);
+  } else if (const auto* cosine = std::get_if<Cosine>(&source.direction)) {
+    emitter.directions = Emitter::Directions::cosine;
+    emitter.axis = unit(cosine->about);
+  }
+  return emitter;
+}
+
+Choice StepSources::make_choice(const std::vector<double>& weights) {
+  const std::size_t last = weights.size() - 1;
+  const Choice choice{std::ssize(numbers_), static_cast<double>(last), static_cast<std::int64_t>(std::bit_floor(last))};
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  double below = 0.0;
+  for (const double weight : weights) {
+    numbers_.push_back(below / total);
+    below += weight;
+  }
+  return choice;
+}
+
+}  // namespace neutral::core

@@ -1,0 +1,111 @@
+#include "tally/mesh_tallies.h"
+
+#include <algorithm>
+
+#include "tally/statistics.h"
+
+namespace neutral::core {
+
+TallyShape TallyShape::of(const Tallies& tallies, const Options& options) {
+  return {std::ranges::count(tallies.scores, Score::fluence) > 0 ? 2 : 1, options.batches,
+          tallies.cell_errors ? options.batches : 1};
+}
+
+MeshTallies::MeshTallies(const Tiling& tiling, const TallyShape& shape, const Team& team)
+    : tiling_(tiling),
+      shape_(shape),
+      team_(team),
+      pitch_((tiling.cells() + 15) / 16 * 16 + 8),  // an odd number of cache lines
+      step_(start_of(shape.copies, 0)),
+      run_(step_.size()),
+      last_(start_of(shape.has_errors() ? 2 : 1, 0)),
+      reached_(tiling.count() * shape.copies),
+      last_reached_(tiling.count()) {
+  for (Buffer<double>* buffer : {&step_, &run_, &last_}) team.touch(std::as_writable_bytes(buffer->span()));
+}
+
+void MeshTallies::mark_all(std::int64_t copy) {
+  for (std::int64_t tile = 0; tile < tiling_.count(); ++tile) mark(copy, tile);
+}
+
+bool MeshTallies::reached(std::int64_t tile) const {
+  const auto flags = std::span(reached_).subspan(tile * shape_.copies, shape_.copies);
+  return std::ranges::find(flags, 1) != flags.end();
+}
+
+void MeshTallies::step_rows(std::int64_t tile, int score, std::int64_t at, std::vector<const double*>& rows) const {
+  for (std::int64_t copy = 0; copy < shape_.copies; ++copy) {
+    rows[copy] = reached(copy, tile) ? &step_[start_of(copy, score) + at] : nullptr;
+  }
+}
+
+void MeshTallies::begin_step() {
+  // What is below must not stop half way, so its memory is allocated first.
+  std::vector<std::vector<const double*>> rows(team_.threads(), std::vector<const double*>(shape_.copies));
+  // A strip of tiles along x is taken row by row, which reads memory in order.
+  const std::int64_t across = tiling_.tiles[0];
+  team_.for_each(tiling_.count() / across, [&](std::int64_t strip, int thread) {
+    for_each_row(tiling_.tile(strip * across), [&](Index3 cell) {
+      for (std::int64_t tile = strip * across; tile < (strip + 1) * across; ++tile, cell[0] += tiling_.side[0]) {
+        close_row(tile, tiling_.index_of(cell), std::min(tiling_.side[0], tiling_.shape[0] - cell[0]), rows[thread]);
+      }
+    });
+  });
+  for (std::int64_t tile = 0; tile < tiling_.count() && step_kept_; ++tile) last_reached_[tile] = reached(tile) ? 1 : 0;
+  std::ranges::fill(reached_, 0);
+  step_kept_ = false;
+}
+
+/// Adds a row of a kept step to the run, and clears it for the next.
+void MeshTallies::close_row(std::int64_t tile, std::int64_t at, std::int64_t count, std::vector<const double*>& rows) {
+  if (!reached(tile)) return;
+  for (int score = 0; score < shape_.scores; ++score) {
+    if (step_kept_) {
+      step_rows(tile, score, at, rows);
+      summarise(rows, shape_.batches, count, &last_[start_of(0, score) + at],
+                shape_.has_errors() ? &last_[start_of(1, score) + at] : nullptr);
+    }
+    for (std::int64_t copy = 0; copy < shape_.copies; ++copy) {
+      if (!reached(copy, tile)) continue;
+      double* step = &step_[start_of(copy, score) + at];
+      double* run = &run_[start_of(copy, score) + at];
+      for (std::int64_t n = 0; n < count && step_kept_; ++n) run[n] += step[n];
+      std::fill_n(step, count, 0.0);
+    }
+  }
+}
+
+void MeshTallies::read(int score, Period period, bool errors, const std::function<void(const TallyRow&)>& visit) const {
+  errors = errors && shape_.has_errors();
+  team_.for_each(tiling_.count(), [&](std::int64_t index, int /*thread*/) {
+    const Tile tile = tiling_.tile(index);
+    const std::int64_t count = tile.size[0];
+    if (period == Period::last_step && !step_kept_) {
+      if (last_reached_[index] == 0) return;
+      for_each_row(tile, [&](const Index3& first) {
+        const std::int64_t at = tiling_.index_of(first);
+        visit({first, count, &last_[start_of(0, score) + at], errors ? &last_[start_of(1, score) + at] : nullptr});
+      });
+      return;
+    }
+    if (period == Period::last_step && !reached(index)) return;
+    std::vector<const double*> rows(shape_.copies);
+    std::vector<double> mean(count);
+    std::vector<double> std_err(count);
+    std::vector<double> so_far(period == Period::run ? count * shape_.copies : 0);
+    for_each_row(tile, [&](const Index3& first) {
+      const std::int64_t at = tiling_.index_of(first);
+      step_rows(index, score, at, rows);
+      for (std::int64_t copy = 0; copy < shape_.copies && period == Period::run; ++copy) {
+        const double* run = &run_[start_of(copy, score) + at];
+        const double* step = step_kept_ ? rows[copy] : nullptr;
+        if (step != nullptr) std::transform(run, run + count, step, &so_far[copy * count], std::plus());
+        rows[copy] = step != nullptr ? &so_far[copy * count] : run;
+      }
+      summarise(rows, shape_.batches, count, mean.data(), errors ? std_err.data() : nullptr);
+      visit({first, count, mean.data(), errors ? std_err.data() : nullptr});
+    });
+  });
+}
+
+}  // namespace neutral::core

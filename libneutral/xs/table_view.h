@@ -1,0 +1,100 @@
+#pragma once
+
+// Cross sections as kernels read them, and the searches that find an energy's interval.
+
+#include <cstdint>
+#include <cstring>
+
+#include "simd/target.h"
+
+namespace neutral::core {
+
+/// All that a flight needs between two energies, on one cache line. Cross sections are in m^2/kg.
+struct alignas(64) Row {
+  struct Line {
+    double value = 0.0;  ///< at `energy_ev`
+    double slope = 0.0;
+  };
+  double energy_ev = 0.0;
+  alignas(16) Line scatter;
+  Line absorb;
+  Line heating;  ///< each reaction's cross section, times the mean share of the energy that it deposits
+};
+
+/// Tables end to end. Each grid starts at 0, and is followed by an infinite energy.
+struct TablesView {
+  const Row* rows = nullptr;
+  const double* energies = nullptr;
+  const std::int32_t* first = nullptr;  ///< each table's first row and energy; one more entry ends the last
+};
+
+/// One halving of a binary search that has `half` or more points left from `at`.
+NEUTRAL_INLINE std::int32_t halve(const double* grid, std::int32_t at, std::int32_t half, double energy_ev) {
+  return grid[at + half] <= energy_ev ? at + half : at;
+}
+
+/// The last of the `count` points from `at` that is not above the energy.
+NEUTRAL_INLINE std::int32_t binary_search(const double* grid, std::int32_t at, std::int32_t count, double energy_ev) {
+  for (; count > 1; count -= count / 2) at = halve(grid, at, count / 2, energy_ev);
+  return at;
+}
+
+/// Buckets by the bits of an energy. Each power of two has as many as its own points call for, so that nearly every
+/// bucket holds at most one point, and memory grows only with the points.
+struct HashView {
+  struct Octave {
+    std::int64_t offset;  ///< plus the shifted bits gives the bucket
+    std::int64_t shift;
+  };
+  struct Range {
+    std::uint64_t lowest;  ///< bits of the energies between which the grid has buckets
+    std::uint64_t highest;
+    std::int64_t octave_offset;  ///< plus the exponent's bits gives the octave
+  };
+  const Range* ranges = nullptr;
+  const Octave* octaves = nullptr;
+  const std::int32_t* buckets = nullptr;  ///< the interval at each bucket's start
+
+  [[nodiscard]] NEUTRAL_INLINE const std::int32_t* bucket(std::int32_t table, double energy_ev) const {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &energy_ev, sizeof bits);
+    const Range& range = ranges[table];
+    bits = bits < range.lowest ? range.lowest : bits;
+    bits = bits > range.highest ? range.highest : bits;
+    const Octave& octave = octaves[range.octave_offset + static_cast<std::int64_t>(bits >> 52)];
+    return buckets + (octave.offset + static_cast<std::int64_t>(bits >> octave.shift));
+  }
+
+  NEUTRAL_INLINE static std::int32_t search(const double* grid, const std::int32_t* bucket, double energy_ev) {
+    const std::int32_t at = bucket[0] + (grid[bucket[0] + 1] <= energy_ev ? 1 : 0);
+    return grid[at + 1] > energy_ev ? at : binary_search(grid, at, bucket[1] - at + 1, energy_ev);
+  }
+
+  [[nodiscard]] NEUTRAL_INLINE std::int32_t find(const TablesView& tables, std::int32_t table, double energy_ev) const {
+    return search(tables.energies + tables.first[table], bucket(table, energy_ev), energy_ev);
+  }
+};
+
+/// One grid with the points of all, and for each of its intervals that of every table.
+struct UnionView {
+  const double* energies = nullptr;
+  const std::int32_t* intervals = nullptr;  ///< [point][table]
+  std::int32_t points = 0;
+  std::int32_t tables = 0;
+
+  [[nodiscard]] NEUTRAL_INLINE std::int32_t interval(std::int32_t point, std::int32_t table) const {
+    return intervals[std::int64_t{point} * tables + table];
+  }
+};
+
+/// What particles collide with. A material has one nucleus or more; a one-speed material has one, that never recoils.
+struct NucleiView {
+  const double* recoil = nullptr;       ///< 1 / (mass ratio + 1), or 0 at one speed
+  const std::int32_t* first = nullptr;  ///< each material's first nucleus; one more entry ends the last
+  bool mixtures = false;                ///< if not, nuclei are numbered as their materials are
+  bool alike = true;                    ///< all have the first one's recoil
+  TablesView tables;                    ///< for mixtures: each nucleus's part of its material's cross section
+  HashView hash;
+};
+
+}  // namespace neutral::core

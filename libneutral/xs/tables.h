@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "neutral/plugin.h"
+#include "xs/table_view.h"
+
+namespace neutral::core {
+
+/// Cross sections at every energy: the first row starts at 0, and the last has no end.
+using Curve = std::vector<Row>;
+
+/// The curve of one cross section, counted into each column by the given factor. It is constant beyond a table's ends.
+Curve make_curve(const CrossSection& barns, double scatter, double absorb, double heating);
+
+/// The sum on the union of the grids, where it interpolates exactly.
+Curve sum_curves(std::vector<Curve> curves);
+
+class Tables {
+ public:
+  void add(const Curve& curve);
+
+  [[nodiscard]] std::int32_t count() const { return static_cast<std::int32_t>(first_.size()) - 1; }
+  [[nodiscard]] std::int32_t points() const { return first_.back(); }
+  [[nodiscard]] Grids grids() const;
+  [[nodiscard]] TablesView view() const { return {rows_.data(), energies_.data(), first_.data()}; }
+  /// No energy has a greater total cross section.
+  [[nodiscard]] double greatest_total(std::int32_t table) const { return greatest_total_[table]; }
+
+ private:
+  std::vector<Row> rows_;
+  std::vector<double> energies_;
+  std::vector<std::int32_t> first_{0};
+  std::vector<double> greatest_total_;
+};
+
+}  // namespace neutral::core
