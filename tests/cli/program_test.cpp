@@ -97,7 +97,7 @@ TEST_F(Program, ChecksAndListsWithoutWriting) {
   EXPECT_GT(memory("mesh.x.cells=1e5") - memory("mesh.x.cells=1"), 3e5 * 4 * sizeof(double));
   EXPECT_TRUE(has(neutral({"check", "d.toml"}).out, "Memory    about "));
   EXPECT_TRUE(has(neutral({"list"}).out, "histories"));
-  EXPECT_EQ(json({"list", "--plugin", NEUTRAL_PLUGIN}).at("lookup").back(), "wrong");
+  EXPECT_EQ(json({"list", "--plugin", NEUTRAL_PLUGIN}).at("lookup").back(), "meddling");
   EXPECT_TRUE(has(neutral({"run", "--help"}).out, "--block-size"));
   EXPECT_EQ(neutral({"--version"}).status, 0);
   expect_no_file_changed();
@@ -198,9 +198,11 @@ TEST_F(Program, ASweepMultipliesItsAxesAndComparesLikeWithLike) {
   EXPECT_TRUE(has(neutral({"sweep", "d.toml", "--vary", "seed=1,2"}).out, "unchecked"));
 }
 
-TEST_F(Program, ASweepFailsWhenAPluginChangesTheAnswer) {
-  const Outcome outcome = neutral({"sweep", shield, "--particles", "200", "--plugin", NEUTRAL_PLUGIN, "--vary",
-                                   "lookup=binary,right,wrong", "--repeat", "1", "--warmup", "0", "--json"});
+TEST_F(Program, ASweepFailsWhenTheAnswerChanges) {
+  write("t.cs", "0.01 4\n1e8 4\n");
+  const Outcome outcome =
+      neutral({"sweep", "d.toml", "--set", "materials.water.scatter=t.cs", "--plugin", NEUTRAL_PLUGIN, "--vary",
+               "lookup=binary,meddling,hash", "--repeat", "1", "--warmup", "0", "--json"});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_TRUE(has(outcome.err, "the answer changed"));
   const Json sweep = Json::parse(outcome.out);

@@ -76,12 +76,9 @@ TEST_F(Files, AStagedFileRefusesInputsAndFolders) {
 }
 
 TEST_F(Files, TablesAreReadAsPeopleSaveThem) {
-  for (const char* text :
-       {"1 20\n1e4 3.5\n",
-        "\xEF\xBB\xBF"
-        "1 20\r\n1e4 3.5",
-        "1\t20\r\r1.0D+04\t3.5\r", "Iron 56\nE (eV),barns\n1,20\n,\n1e4,3.5\n",
-        "235U capture\n\"1\";\"20\"\n\"1e4\";\"3.5\"\n", "# note\n 1 20 // first\n+1E+04 3.5 # last\n"}) {
+  for (const char* text : {"1 20\n1e4 3.5\n", "\357\273\2771 20\r\n1e4 3.5", "1\t20\r\r1.0D+04\t3.5\r",
+                           "Iron 56\nE (eV),barns\n1,20\n,\n1e4,3.5\n", "235U capture\n\"1\";\"20\"\n\"1e4\";\"3.5\"\n",
+                           "# note\n 1 20 // first\n+1E+04 3.5 # last\n"}) {
     const Table table = read_table(write("t.cs", text));
     EXPECT_EQ(table.energy_ev, (std::vector{1.0, 1e4})) << text;
     EXPECT_EQ(table.barns, (std::vector{20.0, 3.5})) << text;
@@ -102,12 +99,7 @@ TEST_F(Files, ABadTableIsRefusedAtItsLine) {
     EXPECT_TRUE(has(message, fault.place));
     EXPECT_TRUE(has(message, fault.reason));
   }
-  EXPECT_TRUE(has(refusal([] {
-                    read_table(write("t.cs", std::string("\xFF\xFE"
-                                                         "1\0 \0",
-                                                         6)));
-                  }),
-                  "UTF-16"));
+  EXPECT_TRUE(has(refusal([] { read_table(write("t.cs", std::string("\377\3761\0 \0", 6))); }), "UTF-16"));
   EXPECT_TRUE(has(refusal([] { read_text(write("t.cs", "too long"), 4); }), "larger than the limit"));
 }
 

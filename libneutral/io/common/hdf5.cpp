@@ -103,9 +103,9 @@ void write_attribute(hid_t file, const std::string& object, const std::string& n
 }
 
 template <class Work>
-auto writing(const std::string& file, const Work& work) {
+void writing(const std::string& file, const Work& work) {
   try {
-    return work();
+    work();
   } catch (const Failure& failure) {
     throw std::runtime_error(fmt::format("cannot write \"{}\": {}.", file, failure.what()));
   }
@@ -140,11 +140,12 @@ std::vector<double> CellDataset::read() const {
   }
 }
 
-Hdf5Writer::Hdf5Writer(const std::filesystem::path& file, std::string name)
-    : name_(std::move(name)), file_(writing(name_, [&file] {
-        silence_errors();
-        return checked(H5Fcreate(file.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
-      })) {}
+Hdf5Writer::Hdf5Writer(const StagedFile& file, std::string name) : name_(std::move(name)) {
+  silence_errors();
+  file.open_with([this](const std::filesystem::path& path) {
+    writing(name_, [&] { file_ = checked(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT)); });
+  });
+}
 
 Hdf5Writer::~Hdf5Writer() {
   if (file_ >= 0) H5Fclose(file_);

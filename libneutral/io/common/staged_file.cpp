@@ -33,6 +33,7 @@ StagedFile::StagedFile(const fs::path& target, const std::vector<fs::path>& inpu
   const auto refusal = [&](const std::string& reason) {
     return BadInput(origin, key, fmt::format("cannot write \"{}\": {}.", target.string(), reason));
   };
+  if (!target.has_filename()) throw refusal("it names no file");
   std::error_code error;
   // A link is written through, not replaced.
   target_ = fs::weakly_canonical(target, error);
@@ -60,9 +61,14 @@ StagedFile::~StagedFile() {
   if (registry().temporaries.erase(temporary_.native()) > 0) unlink(temporary_.c_str());
 }
 
+void StagedFile::open_with(const std::function<void(const fs::path&)>& opener) const {
+  const std::lock_guard lock(registry().mutex);
+  opener(temporary_);
+}
+
 void StagedFile::write(std::string_view text) const {
-  // Opened for update, so that a file which abandon_all() has removed is not made again.
-  std::fstream stream(temporary_, std::ios::in | std::ios::out | std::ios::binary);
+  std::ofstream stream;
+  open_with([&stream](const fs::path& path) { stream.open(path, std::ios::binary); });
   stream << text;
   stream.close();
   if (!stream) throw std::system_error(errno, std::generic_category(), "cannot write \"" + target_.string() + '"');

@@ -29,7 +29,7 @@ ResultFile::ResultFile(const Deck& deck)
       path_(output_path(deck)),
       staged_hdf5_(stage(path_, deck)),
       staged_xdmf_(stage(xdmf_path(path_), deck)),
-      hdf5_(staged_hdf5_.path(), path_.string()) {}
+      hdf5_(staged_hdf5_, path_.string()) {}
 
 void ResultFile::add_step(const Solver& solver) {
   if (!deck_.each_step) return;

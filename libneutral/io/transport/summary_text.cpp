@@ -53,16 +53,20 @@ std::string deck_text(const Deck& deck, const Options& settled) {
   return text + line("Machine", options_text(config, {"device", "simd", "threads"}));
 }
 
-std::string totals_text(const Deck& deck, const Totals& totals) {
+std::string totals_text(const Deck& deck, const RunRecord& record) {
+  const Totals& totals = record.totals;
   std::string text;
   const auto add = [&](std::string_view label, const Estimate& estimate, std::string_view unit) {
-    text += fmt::format("  {:<19}{:<13.6g}{}{}{}\n", label, estimate.mean,
-                        estimate.std_err ? fmt::format("+- {:<9.2g}", *estimate.std_err) : "", unit,
+    text += fmt::format("  {:<20}{:<13.6g}{:<12}{}{}\n", label, estimate.mean,
+                        estimate.std_err ? fmt::format("+- {:.2g}", *estimate.std_err) : "", unit,
                         deck.per_second() ? "/s" : "");
   };
   add("energy deposition", totals.energy_deposition, "eV");
   add("track length", totals.track_length, "m");
   add("absorption", totals.absorption, "neutrons");
+  Estimate cutoff;
+  for (const StepReport& step : record.steps) cutoff.mean += step.weight.cutoff;
+  if (cutoff.mean != 0.0) add("below energy floor", cutoff, "neutrons");
   add("leakage", totals.leakage, "neutrons");
   for (std::size_t face = 0; face < face_count; ++face) {
     const Estimate& leakage = totals.leakage_by_face.at(face);
@@ -81,7 +85,7 @@ std::string paths_text(std::string_view label, const std::vector<std::filesystem
 
 std::string run_text(const Deck& deck, const RunRecord& record, double total_seconds) {
   const auto events = static_cast<double>(record.facets + record.collisions);
-  return deck_text(deck, record.options) + '\n' + totals_text(deck, record.totals) + '\n' +
+  return deck_text(deck, record.options) + '\n' + totals_text(deck, record) + '\n' +
          line("Events", fmt::format("{} facets, {} collisions; {} particles alive at the end", record.facets,
                                     record.collisions, record.steps.back().alive)) +
          line("Time", fmt::format("{:.3f} s of transport ({:.3g} events/s), {:.3f} s in all", record.transport_seconds,

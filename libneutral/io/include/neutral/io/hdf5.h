@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "neutral/io/node.h"
+#include "neutral/io/staged_file.h"
 
 namespace neutral::io {
 
@@ -37,7 +38,7 @@ class CellDataset {
 class Hdf5Writer {
  public:
   /// Messages call the file `name`.
-  Hdf5Writer(const std::filesystem::path& file, std::string name);
+  Hdf5Writer(const StagedFile& file, std::string name);
   Hdf5Writer(const Hdf5Writer&) = delete;
   Hdf5Writer& operator=(const Hdf5Writer&) = delete;
   ~Hdf5Writer();
@@ -52,7 +53,7 @@ class Hdf5Writer {
 
  private:
   std::string name_;
-  std::int64_t file_;
+  std::int64_t file_ = -1;
 };
 
 /// For a program that closes its own files: HDF5 1.10 crashes at exit if a full disk kept it from closing one.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <initializer_list>
 #include <string_view>
 #include <vector>
@@ -19,8 +20,8 @@ class StagedFile {
   StagedFile& operator=(const StagedFile&) = delete;
   ~StagedFile();
 
-  /// The name to write to.
-  [[nodiscard]] const std::filesystem::path& path() const { return temporary_; }
+  /// Gives `opener` the name to write to. abandon_all() waits for it, so a file that was removed is not made again.
+  void open_with(const std::function<void(const std::filesystem::path&)>& opener) const;
   void write(std::string_view text) const;
 
   /// Gives files their own names. abandon_all() cannot come between two of them.
