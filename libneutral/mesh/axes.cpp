@@ -37,6 +37,7 @@ namespace core {
 Axes::Axes(Mesh mesh) : mesh_(std::move(mesh)) {
   view_.dimensions = mesh_.dimensions();
   double stride = 1.0;
+  double greatest_width = 0.0;
   for (int axis = 0; axis < view_.dimensions; ++axis) {
     const auto& edges = mesh_.edges(axis);
     const std::int64_t cells = mesh_.shape()[axis];
@@ -52,8 +53,9 @@ Axes::Axes(Mesh mesh) : mesh_(std::move(mesh)) {
     const bool resolved = std::max(std::abs(along.from), std::abs(along.to)) < 2e7 * along.width;
     along.even = resolved && edges == even_edges(along.from, along.to, cells);
     if (!along.even) make_buckets(axis);
-    for (std::int64_t cell = 0; cell < cells; ++cell) greatest_width_ = std::max(greatest_width_, width(axis, cell));
+    for (std::int64_t cell = 0; cell < cells; ++cell) greatest_width = std::max(greatest_width, width(axis, cell));
   }
+  view_.opaque_attenuation = 1e5 / greatest_width;
 }
 
 void Axes::make_buckets(int axis) {

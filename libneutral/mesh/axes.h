@@ -23,7 +23,6 @@ class Axes {
     const auto& edges = mesh_.edges(axis);
     return edges.empty() ? 1.0 : edges[cell + 1] - edges[cell];
   }
-  [[nodiscard]] double greatest_width() const { return greatest_width_; }
 
  private:
   void make_buckets(int axis);
@@ -31,7 +30,6 @@ class Axes {
   Mesh mesh_;
   GridView view_;
   std::array<std::vector<double>, 3> bucket_first_cell_;
-  double greatest_width_ = 0.0;
 };
 
 }  // namespace neutral::core

@@ -6,10 +6,6 @@
 namespace neutral::core {
 namespace {
 
-/// Tracks are shared among a box's cells to about 1e-12 of a cell, and only then weighted by density. That is too
-/// coarse where a cell is more mean free paths thick than this, so any change of density there ends a box.
-constexpr double opaque = 1e5;
-
 /// Crossing a box's face costs about as much as summing the density of this many cells.
 constexpr std::int64_t cells_per_face = 6;
 
@@ -35,7 +31,7 @@ void Terrain::survey(const Cells& cells, const Tables& tables, const Team& team)
   view_ = {};
   const bool one_material = tables.count() == 1;
   const auto density = cell_array(cells.density.data(), axes_.mesh());
-  const double opaque_attenuation = opaque / axes_.greatest_width();
+  const double opaque_attenuation = 0.5 * axes_.view().opaque_attenuation;  // with room for rounding
 
   for_each_row(team, {{0, 0, 0}, axes_.mesh().shape()}, [&](const Index3& first, std::int64_t count) {
     const double* here = &density(first[0], first[1], first[2]);

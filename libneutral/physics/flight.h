@@ -115,10 +115,10 @@ NEUTRAL_INLINE NextEvent<RealOf<View>> end_of_flight(View p) {
   return next;
 }
 
-/// The particles that cannot be finished: they fly for ever, or have had all the events that they may.
+/// The particles that cannot be finished: they fly for ever, or their next event is one more than they may have.
 template <class Real>
-NEUTRAL_INLINE MaskOf<Real> is_stuck(const Model& model, Real distance, Real events) {
-  return distance == infinity || events >= model.max_events;
+NEUTRAL_INLINE MaskOf<Real> is_stuck(const Model& model, const NextEvent<Real>& next, Real events) {
+  return next.distance == infinity || events + or_zero(next.code != event::census, Real(1.0)) > model.max_events;
 }
 
 /// Sets field::event and field::distance. Returns the particles that are stuck.
@@ -131,7 +131,7 @@ NEUTRAL_INLINE typename View::Mask find_event(const Model& model, View p, typena
   }
   p.set(field::event, mask, next.code);
   p.set(field::distance, next.distance);
-  return mask && is_stuck(model, next.distance, p[field::events]);
+  return mask && is_stuck(model, next, p[field::events]);
 }
 
 /// What a metre of track adds to a score, for unit weight. Deposition is per unit density.
@@ -173,25 +173,18 @@ NEUTRAL_INLINE void move_origin(View p, typename View::Mask mask) {
   p.set(field::settled, or_zero(!mask, p[field::settled]));
 }
 
-/// Leaks or reflects the particles of `mask`, which have reached a face of the mesh across `axis`.
-template <int Dims, class View>
-NEUTRAL_INLINE void meet_wall(const AxisView& along, int axis, View p, typename View::Mask mask,
-                              RunningSums<RealOf<View>>& sums) {
+/// Leaks the particles of `mask`, which have reached a face of the mesh across `axis`, unless that face reflects.
+template <class View>
+NEUTRAL_INLINE void leak(const AxisView& along, int axis, View p, typename View::Mask mask,
+                         RunningSums<RealOf<View>>& sums) {
   using Mask = typename View::Mask;
-  const auto direction = p[field::direction + axis];
-  const Mask upper = direction > 0.0;
+  const Mask upper = p[field::direction + axis] > 0.0;
   const Mask leaks = mask && ((upper && Mask(!along.reflects[1])) || (!upper && Mask(!along.reflects[0])));
+  if (!any(leaks)) return;
   sums.book(sum::leaked, leaks, p[field::weight], p[field::energy]);
   sums.add(sum::leaked_by_face + 2 * axis, leaks && !upper, p[field::weight]);
   sums.add(sum::leaked_by_face + 2 * axis + 1, leaks && upper, p[field::weight]);
   p.set(field::event, leaks, event::gone);
-
-  auto budget = budget_of(p);
-  budget.settle(mask, p[field::flown]);
-  p.set(field::depth, budget.depth);
-  move_origin<Dims>(p, mask);
-  p.set(field::origin + axis, mask, select(upper, RealOf<View>(along.to), RealOf<View>(along.from)));
-  p.set(field::direction + axis, mask && !leaks, -direction);
 }
 
 /// Takes particles that have flown to their facet across it. Returns those that need another material's cross sections.
@@ -199,33 +192,51 @@ template <int Dims, class View>
 NEUTRAL_INLINE typename View::Mask cross_facet(const Model& model, View p, typename View::Mask mask,
                                                RunningSums<RealOf<View>>& sums) {
   using Real = RealOf<View>;
+  using Mask = typename View::Mask;
   const Real code = p[field::event];
   p.set(field::event, select(mask, Real(event::unknown), code));
   p.set(field::events, p[field::events] + or_zero(mask, Real(1.0)));
   sums.add(sum::facets, mask, 1.0);
+  std::array<Real, Dims> face;
+  Mask at_wall(false);
   NEUTRAL_UNROLL
   for (int axis = 0; axis < Dims; ++axis) {
     const AxisView& along = model.grid.axes[axis];
-    const auto crossing = mask && code == static_cast<double>(axis);
-    const Real beyond = p[field::cell + axis] + select(p[field::direction + axis] > 0.0, Real(1.0), Real(-1.0));
-    const auto wall = crossing && (beyond < 0.0 || beyond == along.cells);
-    p.set(field::cell + axis, crossing && !wall, beyond);
-    if (any(wall)) meet_wall<Dims>(along, axis, p, wall, sums);
+    const Mask crossing = mask && code == static_cast<double>(axis);
+    const Mask forward = p[field::direction + axis] > 0.0;
+    face[axis] = p[field::cell + axis] + or_zero(forward, Real(1.0));
+    const Mask wall = crossing && (face[axis] == 0.0 || face[axis] == along.cells);
+    p.set(field::cell + axis, crossing && !wall, face[axis] - or_zero(!forward, Real(1.0)));
+    if (any(wall)) leak(along, axis, p, wall, sums);
+    at_wall = at_wall || wall;
   }
 
   const Real index = cell_index<Dims>(model.grid, p);
   const Real density = gather(model.grid.density, index);
-  typename View::Mask new_material(false);
+  Mask new_material(false);
   if (model.grid.material != nullptr) {
     const Real material = gather(model.grid.material, index);
     new_material = mask && material != p[field::material];
     p.set(field::material, new_material, material);
   }
   auto budget = budget_of(p);
-  budget.settle(new_material || (mask && density != budget.density), p[field::flown]);
+  const Mask new_density = mask && density != budget.density;
+  budget.settle(at_wall || new_material || new_density, p[field::flown]);
   p.set(field::settled, budget.settled);
   p.set(field::depth, budget.depth);
   p.set(field::density, select(mask, density, budget.density));
+
+  // A path into an opaque cell would be lost in the rounding of the distance so far, so the flight starts afresh.
+  const Mask afresh =
+      at_wall || new_material || (new_density && density * budget.total > model.grid.opaque_attenuation);
+  if (!any(afresh)) return new_material;
+  move_origin<Dims>(p, afresh);
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < Dims; ++axis) {
+    const Mask crossing = code == static_cast<double>(axis);
+    p.set(field::origin + axis, afresh && crossing, edge(model.grid.axes[axis], face[axis]));
+    p.set(field::direction + axis, at_wall && crossing && unfinished(p), -p[field::direction + axis]);
+  }
   return new_material;
 }
 

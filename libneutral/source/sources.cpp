@@ -36,7 +36,9 @@ double share_below(const Histogram& histogram, double energy_ev) {
 
 std::array<double, 3> unit(const Vector& vector) {
   const double length = std::hypot(vector[0], vector[1], vector[2]);
-  return {vector[0] / length, vector[1] / length, vector[2] / length};
+  // A part too small to have a finite inverse is none.
+  const auto part = [&](double value) { return std::abs(value / length) < 1e-200 ? 0.0 : value / length; };
+  return {part(vector[0]), part(vector[1]), part(vector[2])};
 }
 
 /// When, and how much, a source emits within a step.

@@ -138,7 +138,7 @@ class PoolFlyer final : public Flyer {
     const auto leg = leg_of<Dims>(model_.grid, terrain_, p);
     const auto end = end_of_leg(p, leg);
     const auto track = fly_leg(model_.grid, p, live, leg, end, stages_.sums<View>());
-    stages_.fail_if_stuck(p, live && is_stuck(model_, end.distance, p[field::events]), end.distance);
+    stages_.fail_if_stuck(p, live && is_stuck(model_, end, p[field::events]), end.distance);
 
     const Mask at_face = live && end.code < event::collision;
     const Mask moved = at_face || track.faces > 0.0;
