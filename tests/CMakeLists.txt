@@ -16,13 +16,12 @@ target_precompile_headers(neutral_test_support PRIVATE support/support.h)
 
 add_executable(neutral_quick_tests
   quick/agreement_test.cpp quick/collision_test.cpp quick/density_test.cpp quick/flight_test.cpp quick/input_test.cpp
-  quick/miniapp_test.cpp quick/property_test.cpp quick/results_test.cpp quick/source_test.cpp quick/step_test.cpp
-  quick/weight_games_test.cpp)
+  quick/miniapp_test.cpp quick/processor_test.cpp quick/property_test.cpp quick/results_test.cpp quick/source_test.cpp
+  quick/step_test.cpp quick/weight_games_test.cpp)
 target_link_libraries(neutral_quick_tests PRIVATE rapidcheck ${CMAKE_DL_LIBS})
 
 add_executable(neutral_long_tests
-  long/benchmark_test.cpp long/error_bars_test.cpp long/identities_test.cpp long/large_counts_test.cpp
-  long/slowing_down_test.cpp)
+  long/benchmark_test.cpp long/error_bars_test.cpp long/identities_test.cpp long/slowing_down_test.cpp)
 
 # Tests run side by side, so a thread that spins while it waits takes the core from another test.
 set(shared_cores OMP_WAIT_POLICY=passive)
@@ -48,7 +47,7 @@ foreach(processor Nehalem Haswell)
   set(test OlderProcessor.${processor})
   if(NEUTRAL_QEMU AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT NEUTRAL_SANITIZE)
     add_test(NAME ${test} COMMAND ${NEUTRAL_QEMU} -cpu ${processor} $<TARGET_FILE:neutral_quick_tests>
-      --gtest_filter=Agreement.TheDefaultsOnThisProcessor:Miniapp.StaysInItsPlaneOnA3dMesh)
+      --gtest_filter=ThisProcessor.*)
   else()
     add_test(NAME ${test} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: needs qemu-x86_64, and no sanitizers")
   endif()

@@ -186,17 +186,6 @@ TEST(Agreement, OverManyWaves) {
   });
 }
 
-// The one test that CTest also runs on emulated older processors.
-TEST(Agreement, TheDefaultsOnThisProcessor) {
-  for (const Shape& shape : {Shape{9, 8, 7}, {300, 270, 0}}) {
-    const Problem problem = medley(Physics::standard, shape);
-    const Outcome reference = run(problem, reference_options(test_options(101, 1)), medley_step, 2);
-    for_each_tracker(test_options(101, 1), [&](const Options& options) {
-      EXPECT_TRUE(same_histories(run(problem, options, medley_step, 2), reference));
-    });
-  }
-}
-
 TEST(Histories, DifferWithTheSeedAndTheGenerator) {
   for (const Physics physics : {Physics::standard, Physics::miniapp}) {
     std::set<double> answers;

@@ -30,7 +30,8 @@ TEST(Flight, ParallelToAnAxis) {
   expect_flights_in_cubes({{{0.3, 0.6, 0.1}, {1, 0, 0}, 3.33},
                            {{0.3, 0.6, 0.1}, {0, -1, 0}, 3.33},
                            {{0.3, 0.6, 0.1}, {-0.0, 0, 1}, 3.33},
-                           {{0.3, 0.6, 0.1}, {1, 1e-200, -1e-17}, 3.33}});
+                           {{0.3, 0.6, 0.1}, {1, 1e-200, -1e-17}, 3.33},
+                           {{0.3, 0.0, 1.0}, {1, 1e-320, -1e-320}, 3.33}});
 }
 
 TEST(Flight, AlongAFaceScoresInTheCellAbove) {
@@ -57,9 +58,13 @@ TEST(Flight, AcrossManyTiles) {
   const std::vector<Ray> rays{{{0.11, 0.23, 0.37}, {0.8, 0.31, 0.23}, 9.0},
                               {{0.91, 0.53, 0.17}, {-0.013, -0.9, 0.41}, 9.0},
                               {{0.47, 0.03, 0.71}, {0.21, 0.19, -0.93}, 9.0}};
-  for (const Shape& shape : {Shape{331, 257, 0}, {47, 39, 53}, {70'001, 1, 0}, {2, 3, 12'007}}) {
-    for (const Spacing spacing : {Spacing::even, Spacing::uneven}) {
+  for (const Spacing spacing : {Spacing::even, Spacing::uneven}) {
+    for (const Shape& shape : {Shape{331, 257, 0}, {47, 39, 53}}) {
       expect_flights(make_mesh(cube, shape, Boundary::reflective, spacing), rays);
+    }
+    // Rounding adds up along a row of cells, so the longest rows are held only to what is promised.
+    for (const Shape& shape : {Shape{65'536, 1, 0}, {70'001, 1, 0}, {2, 3, 12'007}}) {
+      expect_flights(make_mesh(cube, shape, Boundary::reflective, spacing), rays, 1e-6);
     }
   }
 }

@@ -59,7 +59,9 @@ class BadInput : public testing::Test {
 TEST_F(BadInput, IsNotWhatTheTestsStartFrom) { EXPECT_EQ(refusal(), "(accepted)"); }
 
 TEST_F(BadInput, Mesh) {
-  expect_refused("mesh.y", [&]() -> double& { return problem.mesh.y[4]; }, {0.75, 0.1, nan, infinity, 1e101});
+  const auto last_edge = [&]() -> double& { return problem.mesh.y[4]; };
+  expect_refused("mesh.y", last_edge, {0.75, 0.1});
+  expect_refused("mesh.y.4", last_edge, {nan, infinity, 1e101});
   problem.mesh.x.clear();
   EXPECT_EQ(refusal(), "mesh.x");
   problem.mesh.z = {0.0};
@@ -69,10 +71,11 @@ TEST_F(BadInput, Mesh) {
 }
 
 TEST_F(BadInput, Materials) {
-  expect_refused("materials.m0.mass_ratio", [&]() -> double& { return component().mass_ratio; },
+  expect_refused("materials.m0.components.0.mass_ratio", [&]() -> double& { return component().mass_ratio; },
                  {0, -1, nan, infinity});
-  expect_refused("materials.m0.atoms", [&]() -> double& { return component().atoms; }, {0, -1, nan});
-  expect_refused("materials.m0.capture", [&]() -> double& { return std::get<double>(component().capture); }, {-1, nan});
+  expect_refused("materials.m0.components.0.atoms", [&]() -> double& { return component().atoms; }, {0, -1, nan});
+  expect_refused("materials.m0.components.0.capture",
+                 [&]() -> double& { return std::get<double>(component().capture); }, {-1, nan});
   expect_refused("materials.m1.one_speed.scatter", [&]() -> double& { return one_speed().scatter; }, {-1, infinity});
   expect_refused("materials.m1.one_speed.absorb", [&]() -> double& { return one_speed().absorb; }, {-1, nan});
   problem.materials[0].makeup = Mixture{};
@@ -84,7 +87,7 @@ TEST_F(BadInput, Materials) {
 }
 
 TEST_F(BadInput, Tables) {
-  const std::string key = "materials.m0.scatter";
+  const std::string key = "materials.m0.components.0.scatter";
   expect_refused(key, [&]() -> double& { return table().energy_ev[0]; }, {2e3, -1, nan});
   expect_refused(key, [&]() -> double& { return table().barns[1]; }, {-1, nan, infinity});
   table().barns.pop_back();

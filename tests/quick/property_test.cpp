@@ -16,7 +16,7 @@ void check_property(const std::function<void()>& property) {
 /// At any size of test case: the small ones come from shrinking.
 int pick(int from, int to) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(from, to + 1)); }
 
-/// Never a round number, so that no two distances tie.
+/// Never a round number, so that no two distances tie by accident.
 double pick_real(double from, double to) {
   return std::lerp(from, to, std::fmod((pick(0, 100'000) + std::abs(from + to) + 1) * std::numbers::phi, 1.0));
 }
@@ -44,6 +44,8 @@ Options pick_options(std::int64_t particles) {
   Options options = test_options(particles, 1);
   // The default has the most paths through its code, so it gets half of the cases.
   if (pick(0, 1) == 1) options.tracker = trackers[pick(0, static_cast<int>(trackers.size()) - 1)];
+  const std::vector<Simd> sets = offer().simd;
+  if (testing_cpu()) options.simd = sets[pick(0, static_cast<int>(sets.size()) - 1)];
   return options;
 }
 
@@ -60,20 +62,44 @@ TEST(AnyMesh, ScoresAFlightInTheCellsThatItCrosses) {
   });
 }
 
+void require_plain_histories(const Mesh& mesh, const Source& source) {
+  Problem problem = empty(mesh, source);
+  for (int regions = pick(0, 4); regions > 0; --regions) {
+    const double density = std::pow(10.0, pick_real(-3, 1.5));
+    add_region(problem, Sphere{pick_point(extent(mesh)), pick_real(0.1, 2)},
+               OneSpeed{pick_real(0, 1), pick_real(0, 0.3)}, density);
+    Region& region = problem.regions.back();
+    if (pick(0, 1) == 1) region.density = by_cell(scrambled(mesh.cell_count(), density / 9, density));
+    if (pick(0, 1) == 1) region.shape = layer(mesh, pick_point(extent(mesh))[0], mesh.x.back());
+    if (pick(0, 1) == 1) region.material = problem.materials.front().name;
+  }
+  const Options options = pick_options(pick(1, 60));
+  const double dt = time_to_fly(pick_real(0.01, 3));
+  require(same_histories(run(problem, options, dt, 2), run(problem, reference_options(options), dt, 2)), mesh, options);
+}
+
 TEST(AnyMesh, GivesTheHistoriesOfThePlainTracker) {
   check_property([] {
     const Mesh mesh = pick_mesh();
-    Problem problem = empty(mesh, pulse(extent(mesh)));
-    for (int regions = pick(0, 4); regions > 0; --regions) {
-      const Sphere sphere{pick_point(extent(mesh)), pick_real(0.1, 2)};
-      const double density = std::pow(10.0, pick_real(-3, 1.5));
-      add_region(problem, sphere, OneSpeed{pick_real(0, 1), pick_real(0, 0.3)}, density);
-      if (pick(0, 1) == 1) problem.regions.back().density = by_cell(scrambled(mesh.cell_count(), density / 9, density));
+    require_plain_histories(mesh, pulse(extent(mesh)));
+  });
+}
+
+// Rounding decides on which side of each corner such a beam passes, and every tracker must decide alike.
+TEST(AnyMesh, GivesThemAlsoForABeamFromCornerToCorner) {
+  check_property([] {
+    const Mesh mesh = pick_mesh();
+    Vector corner{};
+    Vector along{0, 0, 1};
+    for (int axis = 0; axis < mesh.dimensions(); ++axis) {
+      const std::vector<double>& edges = mesh.edges(axis);
+      const int last = static_cast<int>(edges.size()) - 1;
+      const int start = pick(0, last);
+      corner[axis] = edges[start];
+      along[axis] = edges[std::clamp(start + pick(-3, 3), 0, last)] - corner[axis];
     }
-    const Options options = pick_options(pick(1, 60));
-    const double dt = time_to_fly(pick_real(0.01, 3));
-    require(same_histories(run(problem, options, dt, 2), run(problem, reference_options(options), dt, 2)), mesh,
-            options);
+    RC_PRE(along != Vector{});
+    require_plain_histories(mesh, point_pulse(corner, Beam{along}));
   });
 }
 
