@@ -8,7 +8,7 @@ add_executable(neutral_cli_tests program_test.cpp)
 add_dependencies(neutral_cli_tests neutral_cli neutral_test_plugin)
 target_compile_definitions(neutral_cli_tests PRIVATE
   NEUTRAL_PROGRAM="$<TARGET_FILE:neutral_cli>" NEUTRAL_PLUGIN="$<TARGET_FILE:neutral_test_plugin>"
-  NEUTRAL_SANITIZED=$<BOOL:${NEUTRAL_SANITIZE}>)
+  NEUTRAL_SANITIZE="${NEUTRAL_SANITIZE}")
 target_link_libraries(neutral_cli_tests PRIVATE neutral_scratch nlohmann_json::nlohmann_json)
 gtest_discover_tests(neutral_cli_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
   PROPERTIES LABELS quick ENVIRONMENT ${shared_cores} TIMEOUT 120)

@@ -152,7 +152,7 @@ TEST_F(Program, AFullDiskExitsWithOneAndChangesNoFile) {
 }
 
 TEST_F(Program, HeedsTheLimitOnItsMemory) {
-  if (NEUTRAL_SANITIZED != 0) GTEST_SKIP() << "the sanitizers need all the address space";
+  if (!std::string_view(NEUTRAL_SANITIZE).empty()) GTEST_SKIP() << "the sanitizers need all the address space";
   const Outcome outcome =
       limited(RLIMIT_AS, 500'000'000, {"run", NEUTRAL_DATA "/csp.toml", "--set", "mesh.x.cells=2e4"});
   EXPECT_EQ(outcome.status, 2);

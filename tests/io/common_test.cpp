@@ -91,6 +91,7 @@ TEST_F(Files, ABadTableIsRefusedAtItsLine) {
                              {"1 10", "nan 10", "t.cs:1: energy", "finite"},
                              {"1 10", "1.O 10", "t.cs:1: energy", "\"1.O\""},
                              {"2 20", "2,5;20,5", "t.cs:2", "comma"},
+                             {"1 10", "barns,energy\n1 10", "t.cs:1", "energy must come first"},
                              {"2 20", "2", "t.cs:2", "two numbers"},
                              {"1 10", "E (MeV) barns\n1 10", "t.cs:1", "must be in eV"},
                              {"2 20\n3 30\n", "", "t.cs: ", "at least 2"}}) {

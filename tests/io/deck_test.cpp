@@ -82,6 +82,9 @@ TEST_F(TomlDeck, TablesCanBeResampled) {
   const io::Deck deck = load(write("d.toml", small_deck), {"materials.water.scatter=miniapp", "table_points=300"});
   EXPECT_EQ(std::get<Table>(first_component(deck).scatter).barns, resample(miniapp_table(), 300).barns);
   EXPECT_EQ(std::get<double>(first_component(deck).capture), 0.5);
+  const Strings too_many{"materials.water.scatter=miniapp", "materials.water.capture=miniapp", "table_points=1e8"};
+  EXPECT_TRUE(
+      has(refusal([&] { load("d.toml", too_many); }), "run.table_points: brings the tables to 200000000 points"));
 }
 
 TEST_F(TomlDeck, AFaultNamesItsFileLineKeyAndRule) {

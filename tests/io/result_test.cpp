@@ -152,6 +152,13 @@ TEST_F(Result, ItsDeckRepeatsTheRunFromAnotherFolder) {
   EXPECT_EQ(again.deck(), first.deck());
 }
 
+TEST_F(Result, TheManualsDeckRuns) {
+  const std::string page = read(NEUTRAL_DATA "/../docs/deck.md");
+  const std::size_t begin = page.find('\n', page.find("```toml"));
+  const std::string deck = page.substr(begin, page.find("```", begin) - begin);
+  EXPECT_GT(io::run_deck(load(write("d.toml", deck), {"particles=100"})).totals.energy_deposition.mean, 0.0);
+}
+
 TEST_F(Result, XdmfPointsAtDatasetsOfTheRightShape) {
   for (const auto& [name, reference] : {std::pair<std::string, std::string>{"a <&> b", "a <&> b.h5:"},
                                         {"12:30", "FILE:12:30.h5:"},

@@ -79,20 +79,6 @@ void read_tallies(const Node& node, Deck& deck) {
   if (const auto cell_errors = node.find("cell_errors")) tallies.cell_errors = cell_errors->boolean();
 }
 
-double table_bytes(const Problem& problem) {
-  std::size_t points = 0;
-  for (const Material& material : problem.materials) {
-    const auto* mixture = std::get_if<Mixture>(&material.makeup);
-    if (mixture == nullptr) continue;
-    for (const Component& component : *mixture) {
-      for (const auto* table : {std::get_if<Table>(&component.scatter), std::get_if<Table>(&component.capture)}) {
-        if (table != nullptr) points += table->barns.size();
-      }
-    }
-  }
-  return static_cast<double>(points * 2 * sizeof(double));
-}
-
 /// Sets the estimate, and refuses a deck that cannot fit.
 void estimate_memory(Deck& deck) {
   constexpr double program_bytes = 30e6;
@@ -133,13 +119,18 @@ Deck read_deck(const std::filesystem::path& path, const std::vector<Override>& o
   deck.run = read_run(root.at("run"));
   deck.run.options.plugins = plugins;
   deck.problem.mesh = read_mesh(root);
-  read_materials(root, deck);
+  if (const auto materials = root.find("materials")) read_materials(*materials, deck);
   if (const auto regions = root.find("regions")) read_regions(*regions, deck);
   deck.problem.sources = read_sources(root.at("sources"), deck.problem.mesh);
   if (const auto time = root.find("time")) deck.time = read_time(*time);
   if (const auto tallies = root.find("tallies")) read_tallies(*tallies, deck);
   try {
     deck.plan = plan(deck.problem, deck.run.options, deck.time.timing());
+    // Resampled tables can be large, so they are made only for a deck that is otherwise sound.
+    if (deck.run.table_points) {
+      resample_tables(root.at("run").at("table_points"), deck.problem);
+      deck.plan = plan(deck.problem, deck.run.options, deck.time.timing());
+    }
   } catch (const InputError& error) {
     throw locate(deck, error);
   }

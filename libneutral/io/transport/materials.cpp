@@ -12,12 +12,17 @@
 namespace neutral::io {
 namespace {
 
-/// Reads each table once, however many materials name it, and counts all their points before they are allocated.
+constexpr double bytes_per_point = 2 * sizeof(double);
+
+void limit_points(const Node& blamed, std::int64_t points) {
+  if (points <= limits::table_points) return;
+  blamed.fail(fmt::format("brings the tables to {} points in all, but the limit is {}.", points, limits::table_points));
+}
+
+/// Reads each table once, however many materials name it.
 class TableReader {
  public:
-  explicit TableReader(Deck& deck) : files_(deck.files), points_(deck.run.table_points) {
-    if (points_) points_node_ = Node(deck.tree).at("run").at("table_points");
-  }
+  explicit TableReader(InputFiles& files) : files_(files) {}
 
   CrossSection read(const std::optional<Node>& node) {
     if (!node) return 0.0;
@@ -29,42 +34,30 @@ class TableReader {
     const auto [entry, fresh] = tables_.try_emplace(file.string());
     Table& table = entry->second;
     if (fresh) table = builtin ? miniapp_table() : read_table(file);
-    count(points_node_ ? *points_node_ : *node, points_.value_or(std::ssize(table.barns)));
-    if (fresh && points_) table = resampled(table, *node);
+    points_ += std::ssize(table.barns);
+    limit_points(*node, points_);
     return table;
   }
 
-  void require_a_table_to_resample() const {
-    if (points_node_ && tables_.empty()) points_node_->fail("has no effect, since no material has a table.");
-  }
-
  private:
-  void count(const Node& blamed, std::int64_t points) {
-    total_ += points;
-    if (total_ > limits::table_points) {
-      blamed.fail(
-          fmt::format("brings the tables to {} points in all, but the limit is {}.", total_, limits::table_points));
-    }
-    // Energy and barns, here and in the deck. Looking at the limits is not worth it for a few megabytes.
-    constexpr double bytes_per_point = 4 * sizeof(double);
-    if (total_ > 1'000'000)
-      require_memory(total_ * bytes_per_point, blamed.origin(), blamed.key(), "Use fewer points.");
-  }
-
-  [[nodiscard]] Table resampled(const Table& table, const Node& node) const {
-    try {
-      return resample(table, *points_);
-    } catch (const InputError& error) {
-      node.fail(error.reason());
-    }
-  }
-
   InputFiles& files_;
-  std::optional<std::int64_t> points_;
-  std::optional<Node> points_node_;
   std::map<std::string, Table> tables_;
-  std::int64_t total_ = 0;
+  std::int64_t points_ = 0;
 };
+
+std::vector<Table*> tables_of(Problem& problem) {
+  std::vector<Table*> tables;
+  for (Material& material : problem.materials) {
+    auto* mixture = std::get_if<Mixture>(&material.makeup);
+    if (mixture == nullptr) continue;
+    for (Component& component : *mixture) {
+      for (Table* table : {std::get_if<Table>(&component.scatter), std::get_if<Table>(&component.capture)}) {
+        if (table != nullptr) tables.push_back(table);
+      }
+    }
+  }
+  return tables;
+}
 
 Component read_component(const Node& node, TableReader& tables) {
   return {node.number_or("atoms", Component{}.atoms), node.at("mass_ratio").number(), tables.read(node.find("scatter")),
@@ -95,14 +88,27 @@ std::variant<Mixture, OneSpeed> read_makeup(const Node& node, TableReader& table
 
 }  // namespace
 
-void read_materials(const Node& root, Deck& deck) {
-  TableReader tables(deck);
-  if (const auto materials = root.find("materials")) {
-    for (const Node& node : materials->members()) {
-      deck.problem.materials.push_back({node.name(), read_makeup(node, tables)});
-    }
-  }
-  tables.require_a_table_to_resample();
+void read_materials(const Node& materials, Deck& deck) {
+  TableReader tables(deck.files);
+  for (const Node& node : materials.members())
+    deck.problem.materials.push_back({node.name(), read_makeup(node, tables)});
+}
+
+void resample_tables(const Node& table_points, Problem& problem) {
+  const std::vector<Table*> tables = tables_of(problem);
+  if (tables.empty()) table_points.fail("has no effect, since no material has a table.");
+  const std::int64_t total = table_points.count() * std::ssize(tables);
+  limit_points(table_points, total);
+  // The solver's copy is at least as large as the deck's.
+  require_memory(2.0 * bytes_per_point * static_cast<double>(total), table_points.origin(), table_points.key(),
+                 "Use fewer points.");
+  for (Table* table : tables) *table = resample(*table, table_points.count());
+}
+
+double table_bytes(Problem& problem) {
+  double points = 0.0;
+  for (const Table* table : tables_of(problem)) points += static_cast<double>(table->barns.size());
+  return points * bytes_per_point;
 }
 
 }  // namespace neutral::io

@@ -8,11 +8,14 @@
 namespace neutral::io {
 
 Mesh read_mesh(const Node& root);
-void read_materials(const Node& root, Deck& deck);
+void read_materials(const Node& materials, Deck& deck);
 void read_regions(const Node& regions, Deck& deck);
 std::vector<Source> read_sources(const Node& sources, const Mesh& mesh);
 RunSettings read_run(const Node& run);
 Names option_names();
+
+void resample_tables(const Node& table_points, Problem& problem);
+double table_bytes(Problem& problem);
 
 /// A coordinate for each of the mesh's axes.
 Vector read_position(const Node& node, const Mesh& mesh);

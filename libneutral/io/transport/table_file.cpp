@@ -12,6 +12,7 @@ namespace neutral::io {
 namespace {
 
 constexpr std::int64_t max_table_bytes = std::int64_t{1} << 30;
+constexpr std::string_view separators = " \t\f\v,;\"";
 
 /// A first row with a slip in it must not pass for a title.
 bool is_title(const std::vector<std::string_view>& fields) {
@@ -22,6 +23,9 @@ bool is_title(const std::vector<std::string_view>& fields) {
 
 void check_title(std::string_view line, const Origin& origin) {
   const std::string title = lower_case(line);
+  if (const auto columns = split(title, separators); columns.size() == 2 && columns[0].starts_with("barn")) {
+    throw BadInput(origin, {}, fmt::format("has the title {}, but the energy must come first.", excerpt(trim(line))));
+  }
   for (const char* unit : {"(mev", "[mev", "_mev", "(kev", "[kev", "_kev"}) {
     if (title.find(unit) != std::string::npos) {
       throw BadInput(origin, {}, fmt::format("has the title {}, but energies must be in eV.", excerpt(trim(line))));
@@ -45,7 +49,7 @@ Table read_table(const std::filesystem::path& file) {
   Table table;
   Lines lines(text);
   while (const std::optional<std::string_view> line = lines.next()) {
-    const std::vector<std::string_view> fields = split(*line, " \t\f\v,;\"");
+    const std::vector<std::string_view> fields = split(*line, separators);
     if (fields.empty()) continue;
     origin.line = lines.number();
     if (table.barns.empty() && is_title(fields)) {
