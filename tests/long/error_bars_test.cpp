@@ -1,6 +1,8 @@
 // Promise 4: over many seeds, one standard error covers the true value 57% to 77% of the time. With 16 batches the
 // expected share is 66.7%, and over 500 seeds the limits are 4.6 standard deviations away.
 
+#include <iostream>
+
 #include "support/support.h"
 
 namespace neutral::test {
@@ -16,7 +18,7 @@ void expect_coverage(const Problem& problem, double dt, int steps, const std::ve
   // 16 does not divide 1607, so the batches differ in size.
   for_each_capture(test_options(1607, 16), [&](Options options) {
     std::vector<Outcome> outcomes;
-    for (options.seed = 0; options.seed < 500; ++options.seed) {
+    for (int trial = 0; trial < 500; ++trial, ++options.seed) {
       outcomes.push_back(run(problem, options, dt, steps));
       outcomes.back().census = std::vector<Particle>();
     }
@@ -26,6 +28,7 @@ void expect_coverage(const Problem& problem, double dt, int steps, const std::ve
         const Estimate estimate = quantity.read(outcome);
         return std::abs(estimate.mean - quantity.truth) <= estimate.std_err.value() ? 1.0 : 0.0;
       });
+      std::cout << quantity.name << " is covered for a share of " << mean_of(covered).mean << " of the seeds\n";
       EXPECT_NEAR(mean_of(covered).mean, 0.67, 0.10);
       // A bias from small batches would show in the mean over all seeds.
       EXPECT_TRUE(

@@ -75,7 +75,7 @@ void expect_equilibrium(const Mesh& mesh, double least_density, double most_dens
   std::vector<double> collisions;
   std::vector<Particle> census;
   Options options = test_options(1000, 1);
-  for (options.seed = 0; options.seed < 50; ++options.seed) {
+  for (int trial = 0; trial < 50; ++trial, ++options.seed) {
     const Outcome outcome = run(problem, options, time_to_fly(1.0));
     const std::vector<double>& fluence = outcome.fluence.mean;
     EXPECT_NEAR(std::inner_product(fluence.begin(), fluence.end(), volumes.begin(), 0.0), 1.0, constants_tolerance);

@@ -62,12 +62,13 @@ TEST(AnyMesh, ScoresAFlightInTheCellsThatItCrosses) {
   });
 }
 
-void require_plain_histories(const Mesh& mesh, const Source& source) {
-  Problem problem = empty(mesh, source);
+/// Adds some random regions first.
+void require_plain_histories(Problem problem) {
+  const Mesh& mesh = problem.mesh;
   for (int regions = pick(0, 4); regions > 0; --regions) {
-    const double density = std::pow(10.0, pick_real(-3, 1.5));
+    const double density = std::pow(10.0, pick(0, 4) > 0 ? pick_real(-3, 1.5) : pick_real(-30, 30));
     add_region(problem, Sphere{pick_point(extent(mesh)), pick_real(0.1, 2)},
-               OneSpeed{pick_real(0, 1), pick_real(0, 0.3)}, density);
+               OneSpeed{pick_real(0, 1), pick_real(0.02, 0.3)}, density);
     Region& region = problem.regions.back();
     if (pick(0, 1) == 1) region.density = by_cell(scrambled(mesh.cell_count(), density / 9, density));
     if (pick(0, 1) == 1) region.shape = layer(mesh, pick_point(extent(mesh))[0], mesh.x.back());
@@ -81,7 +82,7 @@ void require_plain_histories(const Mesh& mesh, const Source& source) {
 TEST(AnyMesh, GivesTheHistoriesOfThePlainTracker) {
   check_property([] {
     const Mesh mesh = pick_mesh();
-    require_plain_histories(mesh, pulse(extent(mesh)));
+    require_plain_histories(empty(mesh, pulse(extent(mesh))));
   });
 }
 
@@ -99,7 +100,8 @@ TEST(AnyMesh, GivesThemAlsoForABeamFromCornerToCorner) {
       along[axis] = edges[std::clamp(start + pick(-3, 3), 0, last)] - corner[axis];
     }
     RC_PRE(along != Vector{});
-    require_plain_histories(mesh, point_pulse(corner, Beam{along}));
+    // In void, all of the deposit could come from a sliver of one region, whose length is itself only rounding.
+    require_plain_histories(filled(mesh, point_pulse(corner, Beam{along}), OneSpeed{0.01, 0.01}));
   });
 }
 

@@ -8,15 +8,18 @@
 namespace neutral::test {
 namespace {
 
-std::string device_under_test() {
-  const char* device = std::getenv("NEUTRAL_TEST_DEVICE");
-  return device ? device : "cpu";
+std::string setting(const char* variable, const char* otherwise) {
+  const char* value = std::getenv(variable);
+  return value ? value : otherwise;
 }
+
+std::string device_under_test() { return setting("NEUTRAL_TEST_DEVICE", "cpu"); }
 
 }  // namespace
 
 Options test_options(std::int64_t particles, std::int64_t batches) {
-  return {.particles = particles, .batches = batches, .seed = 1, .device = device_under_test()};
+  const std::uint64_t seed = std::stoull(setting("NEUTRAL_TEST_SEED", "1"));
+  return {.particles = particles, .batches = batches, .seed = seed, .device = device_under_test()};
 }
 
 Options uncontrolled(Options options) {

@@ -1,6 +1,7 @@
 #pragma once
 
-// Where every test gets its Options, so that NEUTRAL_TEST_DEVICE moves them all to another device.
+// Where every test gets its Options, so that NEUTRAL_TEST_DEVICE moves them all to another device, and
+// NEUTRAL_TEST_SEED to other histories.
 
 #include <cstdint>
 #include <functional>

@@ -1,6 +1,6 @@
 #pragma once
 
-// Judging random results. Each check here fails by chance about once in 400,000 seeds.
+// Judging random results. For normal errors, each comparison fails by chance about once in 400,000 seeds.
 
 #include <gtest/gtest.h>
 
