@@ -160,6 +160,18 @@ TEST(DensityContrast, AWallOfDensity1e30HasTheAlbedoOfAHalfSpace) {
   });
 }
 
+TEST(OpaqueMedium, SharesASourceOnACornerAmongItsCellsAlikeWithEveryTracker) {
+  const Mesh mesh = make_mesh(cube, {10, 10}, Boundary::vacuum);
+  for (const double density : {1e4, 1e8, 1e12, 1e30}) {
+    SCOPED_TRACE(density);
+    const Problem problem = filled(mesh, point_pulse({mesh.x[3], mesh.y[7], 0.0}), OneSpeed{0.7, 0.3}, density);
+    const Outcome plain = run(problem, reference_options(test_options(200, 1)));
+    for_each_tracker(test_options(200, 1), [&](const Options& options) {
+      EXPECT_TRUE(same_histories(run(problem, options), plain, promised_tolerance));
+    });
+  }
+}
+
 TEST(Void, HasFluenceButNoCollisionsOrDeposit) {
   const Problem problem = empty(make_mesh(cube, {5, 5, 5}, Boundary::reflective), pulse(cube));
   for_each_tracker(test_options(500), [&](const Options& options) {

@@ -64,7 +64,7 @@ TEST(Flight, AcrossManyTiles) {
     }
     // Rounding adds up along a row of cells, so the longest rows are held only to what is promised.
     for (const Shape& shape : {Shape{65'536, 1, 0}, {70'001, 1, 0}, {2, 3, 12'007}}) {
-      expect_flights(make_mesh(cube, shape, Boundary::reflective, spacing), rays, 1e-6);
+      expect_flights(make_mesh(cube, shape, Boundary::reflective, spacing), rays, promised_tolerance);
     }
   }
 }

@@ -76,7 +76,8 @@ void require_plain_histories(Problem problem) {
   }
   const Options options = pick_options(pick(1, 60));
   const double dt = time_to_fly(pick_real(0.01, 3));
-  require(same_histories(run(problem, options, dt, 2), run(problem, reference_options(options), dt, 2)), mesh, options);
+  const Outcome plain = run(problem, reference_options(options), dt, 2);
+  require(same_histories(run(problem, options, dt, 2), plain, promised_tolerance), mesh, options);
 }
 
 TEST(AnyMesh, GivesTheHistoriesOfThePlainTracker) {

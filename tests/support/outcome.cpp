@@ -121,11 +121,6 @@ testing::AssertionResult compare(const std::vector<Series>& found, const std::ve
   return testing::AssertionSuccess();
 }
 
-testing::AssertionResult compare(const Outcome& found, const Outcome& expected, double tolerance) {
-  const testing::AssertionResult exact = compare(exact_parts(found), exact_parts(expected), 0.0);
-  return exact ? compare(summed_parts(found), summed_parts(expected), tolerance) : exact;
-}
-
 }  // namespace
 
 StepReport checked_advance(Solver& solver, double dt) {
@@ -166,12 +161,13 @@ Outcome run(const Problem& problem, const Options& options, double dt, int steps
   return run(solver, dt, steps);
 }
 
-testing::AssertionResult same_histories(const Outcome& found, const Outcome& expected) {
-  return compare(found, expected, 1e-9);
+testing::AssertionResult same_histories(const Outcome& found, const Outcome& expected, double tolerance) {
+  const testing::AssertionResult exact = compare(exact_parts(found), exact_parts(expected), 0.0);
+  return exact ? compare(summed_parts(found), summed_parts(expected), tolerance) : exact;
 }
 
 testing::AssertionResult same_bits(const Outcome& found, const Outcome& expected) {
-  return testing_cpu() ? compare(found, expected, 0.0) : same_histories(found, expected);
+  return testing_cpu() ? same_histories(found, expected, 0.0) : same_histories(found, expected);
 }
 
 testing::AssertionResult all_close(const Values& found, const Values& expected, double tolerance) {

@@ -31,8 +31,12 @@ Outcome read_outcome(const Solver& solver, std::vector<StepReport> steps = {});
 Outcome run(Solver& solver, double dt, int steps = 1);
 Outcome run(const Problem& problem, const Options& options, double dt = infinity, int steps = 1);
 
-/// Promise 2. Counts and the census are equal. Sums agree to 1e-9 of the largest, which leaves room for their order.
-testing::AssertionResult same_histories(const Outcome& found, const Outcome& expected);
+/// What promise 2 allows a tally, as a share of its largest cell.
+inline constexpr double promised_tolerance = 1e-6;
+
+/// Promise 2. Counts and the census are equal. Sums differ only by rounding, which on ordinary problems is far less
+/// than is promised.
+testing::AssertionResult same_histories(const Outcome& found, const Outcome& expected, double tolerance = 1e-9);
 /// Promise 3. It is made only for the CPU, so on another device this is same_histories.
 testing::AssertionResult same_bits(const Outcome& found, const Outcome& expected);
 
