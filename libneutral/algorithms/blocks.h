@@ -21,10 +21,6 @@ inline constexpr int lanes_per_pack = Lanes<Pack>::count;
 template <class View>
 inline constexpr int views_per_block = block_particles / Lanes<RealOf<View>>::count;
 
-NEUTRAL_INLINE Adjacent<double> particle_at(const BankView& bank, std::int64_t index) {
-  return {bank.data + bank.offset(index), bank.width};
-}
-
 /// Some of a block's packs.
 template <class View>
 struct Block {

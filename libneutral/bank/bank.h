@@ -14,6 +14,18 @@ struct BankView {
   std::int64_t width = 1;  ///< 1 for AoS, the whole bank for SoA; also the stride between a particle's fields
   std::int64_t fields = 0;
 
+  /// The layout that settled options name, as yet without memory.
+  static BankView of(const Options& options, std::int64_t capacity, int fields) {
+    // An odd number of cache lines between fields keeps them out of each other's cache sets.
+    const std::int64_t whole = (capacity + 15) / 16 * 16 + 8;
+    return {nullptr, options.layout == Layout::aos ? 1 : std::min(options.lane_width.value_or(whole), whole), fields};
+  }
+
+  /// The numbers that it takes to hold so many particles.
+  [[nodiscard]] constexpr std::int64_t size(std::int64_t capacity) const {
+    return (capacity + width - 1) / width * width * fields;
+  }
+
   /// Where a particle's first field is.
   [[nodiscard]] constexpr std::int64_t offset(std::int64_t particle) const {
     if (particle < width) return particle;
@@ -27,21 +39,16 @@ struct BankView {
 class Bank {
  public:
   Bank() = default;
-  Bank(const Options& options, std::int64_t capacity, int fields) : capacity_(capacity), fields_(fields) {
-    // An odd number of cache lines between fields keeps them out of each other's cache sets.
-    const std::int64_t whole = (capacity + 15) / 16 * 16 + 8;
-    width_ = options.layout == Layout::aos ? 1 : std::min(options.lane_width.value_or(whole), whole);
-    data_ = Buffer<double>((capacity + width_ - 1) / width_ * width_ * fields);
-  }
+  Bank(const Options& options, std::int64_t capacity, int fields)
+      : shape_(BankView::of(options, capacity, fields)), data_(shape_.size(capacity)), capacity_(capacity) {}
 
   [[nodiscard]] std::int64_t capacity() const { return capacity_; }
-  [[nodiscard]] BankView view() { return {data_.data(), width_, fields_}; }
+  [[nodiscard]] BankView view() { return {data_.data(), shape_.width, shape_.fields}; }
 
  private:
+  BankView shape_;
   Buffer<double> data_;
   std::int64_t capacity_ = 0;
-  std::int64_t width_ = 1;
-  int fields_ = 0;
 };
 
 }  // namespace neutral::core

@@ -35,6 +35,11 @@ struct Births {
   [[nodiscard]] constexpr std::int64_t first(std::int64_t batch) const {
     return particles / batches * batch + (batch < particles % batches ? batch : particles % batches);
   }
+  [[nodiscard]] constexpr std::int64_t batch_of(std::int64_t particle) const {
+    const std::int64_t size = particles / batches;
+    const std::int64_t larger = particles % batches;
+    return particle < larger * (size + 1) ? particle / (size + 1) : (particle - larger) / size;
+  }
   /// Each batch stands for the whole source.
   [[nodiscard]] constexpr double weight(std::int64_t batch) const {
     return neutrons / static_cast<double>(first(batch + 1) - first(batch));

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 
+#include "bank/bank.h"
 #include "bank/fields.h"
 #include "random/stream.h"
 #include "simd/lanes.h"
@@ -24,6 +25,10 @@ struct Adjacent {
   NEUTRAL_INLINE void set(int name, Real value) const { store(value, first + name * stride); }
   NEUTRAL_INLINE void set(int name, Mask mask, Real value) const { set(name, select(mask, value, (*this)[name])); }
 };
+
+NEUTRAL_INLINE Adjacent<double> particle_at(const BankView& bank, std::int64_t index) {
+  return {bank.data + bank.offset(index), bank.width};
+}
 
 #ifdef NEUTRAL_HIGHWAY
 /// A pack of particles from anywhere in a bank.

@@ -18,6 +18,16 @@ class Axes {
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
   /// Without the arrays of cells.
   [[nodiscard]] const GridView& view() const { return view_; }
+  /// The same, with its arrays wherever `place` puts them.
+  template <class Place>
+  [[nodiscard]] GridView view(Place&& place) const {
+    GridView placed = view_;
+    for (int axis = 0; axis < placed.dimensions; ++axis) {
+      placed.axes[axis].edges = place(mesh_.edges(axis));
+      placed.axes[axis].bucket_first_cell = place(bucket_first_cell_[axis]);
+    }
+    return placed;
+  }
   /// A cell's size along an axis; a metre along z in 2D.
   [[nodiscard]] double width(int axis, std::int64_t cell) const {
     const auto& edges = mesh_.edges(axis);

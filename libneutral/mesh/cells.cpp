@@ -6,8 +6,6 @@
 #include <cmath>
 #include <mutex>
 
-#include "neutral/limits.h"
-
 namespace neutral::core {
 namespace {
 
@@ -111,11 +109,12 @@ Cells paint_regions(const Problem& problem, const std::function<std::uint16_t(co
       for (std::int64_t i = i0; i < i0 + count; ++i) {
         if (!holds(Index3{i, j, k})) continue;
         material(i, j, k) = filling;
-        density(i, j, k) = filling == cells.void_material ? 0.0 : from(i, j, k) + 0.0;  // adding 0 turns -0 into 0
+        density(i, j, k) = held_density(filling == cells.void_material, from(i, j, k));
       }
     });
   };
-  paint(whole(mesh), test_for(Box{}, mesh), cells.void_material, {});
+  const double nothing = 0.0;
+  paint(whole(mesh), test_for(Box{}, mesh), cells.void_material, {&nothing, {}});
   for (const Region& region : problem.regions) {
     const auto* values = std::get_if<CellValues>(&region.density);
     const auto from = values != nullptr ? cell_array((*values)->data(), mesh)
@@ -129,28 +128,34 @@ Cells paint_regions(const Problem& problem, const std::function<std::uint16_t(co
   return cells;
 }
 
+void refuse_density(const std::string& key, const Index3& cell, double density, std::int64_t bad_cells,
+                    const std::string& outcome) {
+  const auto [i, j, k] = cell;
+  throw InputError(key,
+                   fmt::format("cell ({}, {}, {}) has density {} kg/m^3, the first of {} bad cell{}. Density must be "
+                               "finite, >= 0 (use 0 for void) and at most {}.{}",
+                               i, j, k, density, bad_cells, bad_cells == 1 ? "" : "s", limits::magnitude, outcome));
+}
+
 void require_densities(const std::string& key, CellArray<const double> density, const Mesh& mesh, const Team& team,
                        const std::string& outcome) {
-  const auto allowed = [](double value) { return value >= 0.0 && value <= limits::magnitude; };
   std::mutex mutex;
   std::int64_t bad_cells = 0;
   Index3 first_bad{};  // as (k, j, i), to compare in the order of memory
   for_each_row(team, whole(mesh), [&](const Index3& first, std::int64_t count) {
     std::int64_t bad = 0;
-    for (std::int64_t i = first[0]; i < first[0] + count; ++i) bad += allowed(density(i, first[1], first[2])) ? 0 : 1;
+    for (std::int64_t i = first[0]; i < first[0] + count; ++i)
+      bad += allowed_density(density(i, first[1], first[2])) ? 0 : 1;
     if (bad == 0) return;
     Index3 cell{first[2], first[1], first[0]};
-    while (allowed(density(cell[2], cell[1], cell[0]))) ++cell[2];
+    while (allowed_density(density(cell[2], cell[1], cell[0]))) ++cell[2];
     const std::scoped_lock lock(mutex);
     if (bad_cells == 0 || cell < first_bad) first_bad = cell;
     bad_cells += bad;
   });
   if (bad_cells == 0) return;
   const auto [k, j, i] = first_bad;
-  throw InputError(
-      key, fmt::format("cell ({}, {}, {}) has density {} kg/m^3, the first of {} bad cell{}. Density must be "
-                       "finite, >= 0 (use 0 for void) and at most {}.{}",
-                       i, j, k, density(i, j, k), bad_cells, bad_cells == 1 ? "" : "s", limits::magnitude, outcome));
+  refuse_density(key, {i, j, k}, density(i, j, k), bad_cells, outcome);
 }
 
 void copy_densities(CellArray<const double> density, const Mesh& mesh, const Team& team, Cells& cells) {
@@ -159,7 +164,7 @@ void copy_densities(CellArray<const double> density, const Mesh& mesh, const Tea
   for_each_row(team, whole(mesh), [&](const Index3& first, std::int64_t count) {
     const auto [i0, j, k] = first;
     for (std::int64_t i = i0; i < i0 + count; ++i) {
-      to(i, j, k) = material(i, j, k) == cells.void_material ? 0.0 : density(i, j, k) + 0.0;
+      to(i, j, k) = held_density(material(i, j, k) == cells.void_material, density(i, j, k));
     }
   });
 }

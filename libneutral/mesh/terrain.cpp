@@ -31,24 +31,23 @@ void Terrain::survey(const Cells& cells, const Tables& tables, const Team& team)
   view_ = {};
   const bool one_material = tables.count() == 1;
   const auto density = cell_array(cells.density.data(), axes_.mesh());
-  const double opaque_attenuation = 0.5 * axes_.view().opaque_attenuation;  // with room for rounding
+  const double opaque_attenuation = axes_.view().opaque_attenuation;
 
   for_each_row(team, {{0, 0, 0}, axes_.mesh().shape()}, [&](const Index3& first, std::int64_t count) {
     const double* here = &density(first[0], first[1], first[2]);
     const std::uint16_t* material = cells.material.data() + (here - density.data);
-    const auto attenuation = [&](std::int64_t n) {
-      return here[n] * tables.greatest_total(one_material ? 0 : material[n]);
+    const auto filling = [&](std::int64_t n) {
+      const std::uint16_t number = one_material ? 0 : material[n];
+      return Filling{number, here[n], here[n] * tables.greatest_total(number)};
     };
     const auto change = [&](std::int64_t n, std::int64_t other) {
-      if (!one_material && material[n] != material[other]) return Change::kind;
-      if (here[n] == here[other]) return Change::none;
-      return std::max(attenuation(n), attenuation(other)) > opaque_attenuation ? Change::kind : Change::density;
+      return change_between(filling(n), filling(other), opaque_attenuation);
     };
     double greatest_density = 0.0;
     double greatest_attenuation = 0.0;
     for (std::int64_t n = 0; n < count; ++n) {
       greatest_density = std::max(greatest_density, here[n]);
-      if (!one_material) greatest_attenuation = std::max(greatest_attenuation, attenuation(n));
+      if (!one_material) greatest_attenuation = std::max(greatest_attenuation, filling(n).attenuation);
       if (first[0] + n > 0) raise_to(planes_[0][first[0] + n], change(n, n - 1));
     }
     for (int axis = 1; axis < 3; ++axis) {
@@ -61,6 +60,15 @@ void Terrain::survey(const Cells& cells, const Tables& tables, const Team& team)
     raise_to(view_.greatest_density, greatest_density);
     raise_to(view_.greatest_attenuation, greatest_attenuation);
   });
+  make_boxes();
+}
+
+void Terrain::adopt(std::span<const Change> planes, double greatest_density, double greatest_attenuation) {
+  for (auto& along : planes_) {
+    std::ranges::copy(planes.first(along.size()), along.begin());
+    planes = planes.subspan(along.size());
+  }
+  view_ = {.greatest_density = greatest_density, .greatest_attenuation = greatest_attenuation};
   make_boxes();
 }
 

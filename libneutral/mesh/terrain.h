@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "mesh/axes.h"
@@ -16,10 +17,11 @@ class Terrain {
   explicit Terrain(const Axes& axes);
 
   void survey(const Cells& cells, const Tables& tables, const Team& team);
+  /// Takes a survey that was made elsewhere. `planes` has those of x, then y, then z.
+  void adopt(std::span<const Change> planes, double greatest_density, double greatest_attenuation);
   [[nodiscard]] const TerrainView& view() const { return view_; }
 
  private:
-  enum class Change : std::uint8_t { none, density, kind };
   void make_boxes();
 
   const Axes& axes_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 
 namespace neutral::core {
 
@@ -13,5 +14,22 @@ struct TerrainView {
   double greatest_density = 0.0;
   double greatest_attenuation = 0.0;  ///< 1/m, of any cell at any energy; 0 if there is only one material
 };
+
+/// How two neighbouring cells differ. A change of `kind` always ends a box.
+enum class Change : std::uint8_t { none, density, kind };
+
+/// What a survey reads of a cell.
+struct Filling {
+  std::uint16_t material;  ///< 0 everywhere if there is only one
+  double density;
+  double attenuation;  ///< 1/m, the greatest at any energy
+};
+
+constexpr Change change_between(const Filling& one, const Filling& other, double opaque_attenuation) {
+  if (one.material != other.material) return Change::kind;
+  if (one.density == other.density) return Change::none;
+  const double opaque = 0.5 * opaque_attenuation;  // with room for rounding
+  return one.attenuation > opaque || other.attenuation > opaque ? Change::kind : Change::density;
+}
 
 }  // namespace neutral::core

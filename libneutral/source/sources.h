@@ -4,6 +4,7 @@
 
 #include "neutral/options.h"
 #include "source/emitter.h"
+#include "support/placement.h"
 
 namespace neutral::core {
 
@@ -23,10 +24,9 @@ class StepSources {
   StepSources(const std::vector<Source>& sources, const SourceRange& range, double start, double dt);
 
   [[nodiscard]] double neutrons() const { return neutrons_; }
-  [[nodiscard]] const std::vector<Emitter>& emitters() const { return emitters_; }
-  [[nodiscard]] const std::vector<double>& numbers() const { return numbers_; }
-  [[nodiscard]] Emission view() const {
-    return {emitters_.data(), numbers_.data(), by_strength_, range_.lowest_ev, range_.highest_ev};
+  template <class Place = InPlace>
+  [[nodiscard]] Emission view(Place&& place = {}) const {
+    return {place(emitters_), place(numbers_), by_strength_, range_.lowest_ev, range_.highest_ev};
   }
 
  private:

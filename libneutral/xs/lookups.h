@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "neutral/options.h"
+#include "support/placement.h"
 #include "xs/table_view.h"
 
 namespace neutral::core {
@@ -27,8 +28,9 @@ class UnionisedLookup final : public Lookup {
   explicit UnionisedLookup(const Grids& grids);
   void find(std::span<const std::int32_t> grid, std::span<const double> energy_ev,
             std::span<std::int32_t> interval) const override;
-  [[nodiscard]] UnionView view() const {
-    return {energies_.data(), intervals_.data(), static_cast<std::int32_t>(energies_.size()), tables_};
+  template <class Place = InPlace>
+  [[nodiscard]] UnionView view(Place&& place = {}) const {
+    return {place(energies_), place(intervals_), static_cast<std::int32_t>(energies_.size()), tables_};
   }
 
  private:
@@ -42,7 +44,10 @@ class HashLookup final : public Lookup {
   explicit HashLookup(Grids grids);
   void find(std::span<const std::int32_t> grid, std::span<const double> energy_ev,
             std::span<std::int32_t> interval) const override;
-  [[nodiscard]] HashView view() const { return {ranges_.data(), octaves_.data(), buckets_.data()}; }
+  template <class Place = InPlace>
+  [[nodiscard]] HashView view(Place&& place = {}) const {
+    return {place(ranges_), place(octaves_), place(buckets_)};
+  }
 
  private:
   Grids grids_;

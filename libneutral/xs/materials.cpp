@@ -90,13 +90,4 @@ void Materials::add(const OneSpeed& material) {
   first_nucleus_.push_back(static_cast<std::int32_t>(recoil_.size()));
 }
 
-NucleiView Materials::nuclei() const {
-  return {.recoil = recoil_.data(),
-          .first = first_nucleus_.data(),
-          .mixtures = std::ssize(recoil_) > count(),
-          .alike = std::ranges::count(recoil_, recoil_.front()) == std::ssize(recoil_),
-          .tables = nucleus_tables_.view(),
-          .hash = nucleus_lookup_->view()};
-}
-
 }  // namespace neutral::core

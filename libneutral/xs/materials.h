@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -44,7 +45,15 @@ class Materials {
   [[nodiscard]] std::uint16_t void_number() const { return number("void"); }
   [[nodiscard]] const Tables& tables() const { return tables_; }
   [[nodiscard]] const Lookup& lookup() const { return *lookup_; }
-  [[nodiscard]] NucleiView nuclei() const;
+  template <class Place = InPlace>
+  [[nodiscard]] NucleiView nuclei(Place&& place = {}) const {
+    return {.recoil = place(recoil_),
+            .first = place(first_nucleus_),
+            .mixtures = std::ssize(recoil_) > count(),
+            .alike = std::count(recoil_.begin(), recoil_.end(), recoil_.front()) == std::ssize(recoil_),
+            .tables = nucleus_tables_.view(place),
+            .hash = nucleus_lookup_->view(place)};
+  }
 
  private:
   void add(const Mixture& mixture, Physics physics);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "neutral/plugin.h"
+#include "support/placement.h"
 #include "xs/table_view.h"
 
 namespace neutral::core {
@@ -24,7 +25,10 @@ class Tables {
   [[nodiscard]] std::int32_t count() const { return static_cast<std::int32_t>(first_.size()) - 1; }
   [[nodiscard]] std::int32_t points() const { return first_.back(); }
   [[nodiscard]] Grids grids() const;
-  [[nodiscard]] TablesView view() const { return {rows_.data(), energies_.data(), first_.data()}; }
+  template <class Place = InPlace>
+  [[nodiscard]] TablesView view(Place&& place = {}) const {
+    return {place(rows_), place(energies_), place(first_)};
+  }
   /// No energy has a greater total cross section.
   [[nodiscard]] double greatest_total(std::int32_t table) const { return greatest_total_[table]; }
 

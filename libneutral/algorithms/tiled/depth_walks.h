@@ -32,13 +32,7 @@ class DepthWalks {
   /// Queues the particles of `mask`, the first of which is at `first` in the pool.
   template <class View>
   NEUTRAL_INLINE void add(View p, MaskOf<Pack> mask, std::int64_t first, const Leg<Pack, Dims>& leg) {
-    DepthWalk<Pack, Dims> walk{leg.rays, {}, census_distance(p), budget_of(p)};
-    NEUTRAL_UNROLL
-    for (int axis = 0; axis < Dims; ++axis) {
-      walk.cell[axis] = p[field::cell + axis];
-      walk.limit = min(leg.to_face[axis], walk.limit);
-    }
-    put(walks_.size, mask, walk, Lanes<Pack>::iota() + static_cast<double>(first));
+    put(walks_.size, mask, depth_walk_of(p, leg), Lanes<Pack>::iota() + static_cast<double>(first));
     walks_.size += count_lanes(mask);
   }
 

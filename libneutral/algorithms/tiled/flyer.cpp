@@ -11,7 +11,7 @@ namespace {
 template <int Dims>
 class PoolFlyer final : public Flyer {
   using Mask = MaskOf<Pack>;
-  enum CellFace : int { lower_face = field::count, upper_face = lower_face + Dims, fields_used = upper_face + Dims };
+  static constexpr int fields_used = field::count + 2 * Dims;
 
  public:
   PoolFlyer(const Step& step, const TerrainView& terrain)
@@ -47,7 +47,7 @@ class PoolFlyer final : public Flyer {
     if (count == 0) return;
     stages_.start(flight.parcel, pool, flight.in_pool, count);
     for_each_block(pool, {flight.in_pool, flight.in_pool + count}, [&](auto views) {
-      for (const auto p : views) note_cell(p);
+      for (const auto p : views) note_cell<Dims>(model_.grid, p);
     });
     flight.in_pool += count;
     for (std::int64_t at = flight.in_pool; at % lanes_per_pack != 0; ++at) {
@@ -61,34 +61,11 @@ class PoolFlyer final : public Flyer {
     for (int name = 0; name < fields_used; ++name) to.set(name, from[name]);
   }
 
-  template <class View>
-  NEUTRAL_INLINE void note_cell(View p) const {
-    NEUTRAL_UNROLL
-    for (int axis = 0; axis < Dims; ++axis) {
-      p.set(lower_face + axis, edge(model_.grid.axes[axis], p[field::cell + axis]));
-      p.set(upper_face + axis, edge(model_.grid.axes[axis], p[field::cell + axis] + 1.0));
-    }
-  }
-
-  /// The particles that are sure, whatever the rounding, to be still in their cell at `distance`.
-  template <class View>
-  NEUTRAL_INLINE static Mask stays_in_cell(View p, Pack distance) {
-    const Pack generous = distance * (1.0 + 0x1p-49);
-    Mask stays(true);
-    NEUTRAL_UNROLL
-    for (int axis = 0; axis < Dims; ++axis) {
-      const Pack move = p[field::direction + axis] * generous;
-      const Pack origin = p[field::origin + axis];
-      stays = stays && move <= p[upper_face + axis] - origin && move >= p[lower_face + axis] - origin;
-    }
-    return stays;
-  }
-
   void walk_depths(const BankView& pool, const Selection& packs) {
     std::int64_t first = 0;
     for_each_pack_block(pool, packs, [&](auto views) {
       for (const auto p : views) {
-        const Mask leaves = unfinished(p) && !stays_in_cell(p, end_of_flight(p).distance);
+        const Mask leaves = unfinished(p) && !stays_in_cell<Dims>(p, end_of_flight(p).distance);
         if (any(leaves)) {
           const auto leg = leg_of<Dims>(model_.grid, terrain_, p);
           const Mask free = leaves && cannot_collide(model_.grid, terrain_, p, leg);
@@ -113,7 +90,7 @@ class PoolFlyer final : public Flyer {
       new_material.add(p, any(cross_facet<Dims>(model_, p, p[field::event] < event::collision, stages_.sums<View>())));
     }
     if (new_material.size > 0) stages_.look_up(new_material.span());
-    for (const View p : leaving.span()) note_cell(p);
+    for (const View p : leaving.span()) note_cell<Dims>(model_.grid, p);
     Block<View> colliding;
     for (const View p : views) colliding.add(p, any(waiting_for(p, event::collision)));
     if (colliding.size > 0) stages_.collide_and_launch(colliding.span());
@@ -124,7 +101,7 @@ class PoolFlyer final : public Flyer {
   NEUTRAL_INLINE bool fly_within_cells(View p) {
     const Mask live = unfinished(p);
     const auto end = end_of_flight(p);
-    if (any(live && (!stays_in_cell(p, end.distance) || p[field::events] >= model_.max_events))) return false;
+    if (any(live && (!stays_in_cell<Dims>(p, end.distance) || p[field::events] >= model_.max_events))) return false;
     score_in_cell(model_, p, fly_to(p, live, end.distance, stages_.sums<View>()));
     move_origin<Dims>(p, live);
     p.set(field::event, live, select(end.code == event::census, Pack(event::banked), end.code));
