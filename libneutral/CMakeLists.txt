@@ -57,6 +57,11 @@ add_library(neutral
   tally/mesh_tallies.cpp
   tally/reports.cpp
   tally/statistics.cpp
+  xs/evaluated/arrays.cpp
+  xs/evaluated/bins.cpp
+  xs/evaluated/nuclides.cpp
+  xs/evaluated/reactions.cpp
+  xs/evaluated/validate.cpp
   xs/lookups.cpp
   xs/materials.cpp
   xs/tables.cpp)

@@ -1,7 +1,7 @@
 #pragma once
 
-// Our own logarithm, sine and cosine: those of libm, Highway and CUDA differ in their last bits, and histories must
-// not.
+// Our own logarithm, exponential, sine and cosine: those of libm, Highway and CUDA differ in their last bits, and
+// histories must not.
 
 #include <array>
 #include <cstdint>
@@ -39,6 +39,20 @@ NEUTRAL_INLINE Real minus_log(Real x) {
   constexpr std::array<double, 10> series{2.0,      2.0 / 3,  2.0 / 5,  2.0 / 7,  2.0 / 9,
                                           2.0 / 11, 2.0 / 13, 2.0 / 15, 2.0 / 17, 2.0 / 19};
   return mul_add(minus_e, std::numbers::ln2, minus_s * polynomial(minus_s * minus_s, series));
+}
+
+/// e^x, to 2 units in the last place. An x beyond 700 in size counts as 700.
+template <class Real>
+NEUTRAL_INLINE Real exponential(Real x) {
+  constexpr double ln2_remainder = 2.3190468138462996e-17;
+  x = clamp(x, Real(-700.0), Real(700.0));
+  const Real twos = floor(mul_add(x, std::numbers::log2e, 0.5));
+  const Real rest = mul_add(twos, -ln2_remainder, mul_add(twos, -std::numbers::ln2, x));
+  constexpr std::array<double, 12> series{1.0 / 2,       1.0 / 6,        1.0 / 24,        1.0 / 120,
+                                          1.0 / 720,     1.0 / 5040,     1.0 / 40320,     1.0 / 362880,
+                                          1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600, 1.0 / 6227020800};
+  const Real near_one = 1.0 + mul_add(rest * rest, polynomial(rest, series), rest);
+  return near_one * from_bits(to_word(twos + 1023.0) * (std::uint64_t{1} << 52));
 }
 
 template <class Real>

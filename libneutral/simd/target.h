@@ -32,6 +32,13 @@
 #define NEUTRAL_INLINE [[gnu::always_inline]] inline
 #endif
 
+/// The same for a long function that many places call: they share one copy of it.
+#ifdef __CUDACC__
+#define NEUTRAL_SHARED __host__ __device__ __noinline__ inline
+#else
+#define NEUTRAL_SHARED [[gnu::noinline]] inline
+#endif
+
 #if defined(__CUDA_ARCH__) || (defined(__clang__) && !defined(__CUDACC__))
 #define NEUTRAL_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)
