@@ -1,15 +1,15 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(hwy CONFIG REQUIRED)
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/threefry.h REQUIRED)
 
 # What code needs that includes the library's own headers. Fusing multiplies and adds as the compiler sees fit would give
 # each instruction set its own histories.
 add_library(neutral_internal INTERFACE)
 target_include_directories(neutral_internal INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/include")
-target_include_directories(neutral_internal SYSTEM INTERFACE "${RANDOM123_INCLUDE_DIR}")
+target_include_directories(neutral_internal SYSTEM INTERFACE "${HIGHWAY_INCLUDE_DIR}" "${RANDOM123_INCLUDE_DIR}")
 target_compile_options(neutral_internal INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno>")
-target_compile_definitions(neutral_internal INTERFACE R123_USE_SSE=0 R123_USE_AES_NI=0)
-target_link_libraries(neutral_internal INTERFACE hwy::hwy fmt::fmt)
+target_compile_definitions(neutral_internal INTERFACE HWY_IS_DEBUG_BUILD=0 R123_USE_SSE=0 R123_USE_AES_NI=0)
+target_link_libraries(neutral_internal INTERFACE fmt::fmt)
 
 # Compiles sources into `target` once for each instruction set: see simd/target.h.
 function(neutral_add_simd_sources target)
@@ -25,6 +25,8 @@ function(neutral_add_simd_sources target)
     target_link_libraries(${target}_${set} PRIVATE neutral_internal)
     target_compile_definitions(${target}_${set} PRIVATE NEUTRAL_SIMD=${set})
     if(highway_${set})
+      # GCC interleaves independent chains of operations on x86 only when asked.
+      target_compile_options(${target}_${set} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
       target_compile_definitions(${target}_${set} PRIVATE
         NEUTRAL_HIGHWAY HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=${highway_${set}})
     endif()

@@ -32,15 +32,40 @@ void BlockStages::look_up(std::span<const View> views) {
   for (std::size_t n = 0; n < views.size(); ++n) set_cross_sections(model_, views[n], &rows[n * lanes]);
 }
 
+namespace {
+
+/// Two packs at a time, since it takes four draws at once to keep a core's vector units busy.
+template <Rng Generator, class View>
+[[gnu::noinline]] void draw_all(std::span<const View> views, const typename View::Mask* masks,
+                                CollisionDraws<RealOf<View>>* draws) {
+  std::size_t n = 0;
+  for (; n + 1 < views.size() && Lanes<RealOf<View>>::count > 1; n += 2) {
+    std::array streams{stream_of(views[n]), stream_of(views[n + 1])};
+    const auto both = draw_each<2>(Generator, streams);
+    draws[n] = both[0];
+    draws[n + 1] = both[1];
+    views[n].set(field::stream_position, masks[n], from_bits(streams[0].position));
+    views[n + 1].set(field::stream_position, masks[n + 1], from_bits(streams[1].position));
+  }
+  for (; n < views.size(); ++n) draws[n] = draw_for<2>(Generator, views[n], masks[n]);
+}
+
+template <class... Arguments>
+NEUTRAL_INLINE void draw_all(Rng rng, Arguments... arguments) {
+  if (rng == Rng::philox) draw_all<Rng::philox>(arguments...);
+  if (rng == Rng::threefry) draw_all<Rng::threefry>(arguments...);
+  if (rng == Rng::pcg) draw_all<Rng::pcg>(arguments...);
+}
+
+}  // namespace
+
 template <class View>
 void BlockStages::collide_and_launch(std::span<const View> views) {
   using Real = RealOf<View>;
   std::array<CollisionDraws<Real>, views_per_block<View>> draws;
   std::array<typename View::Mask, views_per_block<View>> going;
-  for (std::size_t n = 0; n < views.size(); ++n) {
-    going[n] = waiting_for(views[n], event::collision);
-    draws[n] = draw_for<2>(model_.rng, views[n], going[n]);
-  }
+  for (std::size_t n = 0; n < views.size(); ++n) going[n] = waiting_for(views[n], event::collision);
+  draw_all(model_.rng, views, going.data(), draws.data());
   for (std::size_t n = 0; n < views.size(); ++n) {
     going[n] = going[n] && !collide(model_, views[n], going[n], draws[n], sums<View>());
   }

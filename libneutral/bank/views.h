@@ -68,9 +68,7 @@ NEUTRAL_INLINE void set_stream(View p, const Stream<RealOf<View>>& stream) {
 template <int Count, class View>
 NEUTRAL_INLINE std::array<Draw<RealOf<View>>, Count> draw_for(Rng rng, View p, typename View::Mask mask) {
   auto stream = stream_of(p);
-  std::array<Draw<RealOf<View>>, Count> draws;
-  NEUTRAL_UNROLL
-  for (int n = 0; n < Count; ++n) draws[n] = draw(rng, stream);
+  const auto draws = draw_several<Count>(rng, stream);
   p.set(field::stream_position, mask, from_bits(stream.position));
   return draws;
 }

@@ -18,6 +18,9 @@ struct Tile {
 
 /// Cuts a mesh into tiles of equal sides, each a power of two, and cut short at the mesh's upper faces.
 struct Tiling {
+  /// The rounding error of a walk across a tile grows as the square of its side.
+  static constexpr std::int64_t longest_side = 2048;
+
   Index3 shape{};
   Index3 side{1, 1, 1};
   Index3 tiles{};
@@ -28,7 +31,8 @@ struct Tiling {
     const auto filled = [&](int axis) { return std::min(side[axis], shape[axis]); };
     const std::int64_t limit = mesh.cell_count() <= whole_cells ? 2 * whole_cells : most_cells;
     for (int axis = 0, full = 0; full < 3; axis = (axis + 1) % 3) {
-      const bool grows = side[axis] < shape[axis] && 2 * filled(0) * filled(1) * filled(2) <= limit;
+      const bool grows =
+          side[axis] < std::min(shape[axis], longest_side) && 2 * filled(0) * filled(1) * filled(2) <= limit;
       full = grows ? 0 : full + 1;
       if (grows) side[axis] *= 2;
     }

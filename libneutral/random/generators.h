@@ -32,41 +32,94 @@ NEUTRAL_INLINE Words<std::uint64_t> philox(Words<std::uint64_t> counter, std::ui
   return {out.v[0] | std::uint64_t{out.v[1]} << 32, out.v[2] | std::uint64_t{out.v[3]} << 32};
 }
 
-#ifdef NEUTRAL_HIGHWAY
+/// The same generators for N counters and keys at once.
+template <class Word, std::size_t N>
+using Several = std::array<Words<Word>, N>;
 
-template <int... Rotation>
-NEUTRAL_INLINE void threefry_rounds(Words<PackWord>& x) {
-  ((x[0] = x[0] + x[1], x[1] = rotate_left<Rotation>(x[1]) ^ x[0]), ...);
+template <std::size_t N>
+NEUTRAL_INLINE Several<std::uint64_t, N> threefry_each(Several<std::uint64_t, N> x,
+                                                       const Several<std::uint64_t, N>& keys) {
+  NEUTRAL_UNROLL
+  for (std::size_t n = 0; n < N; ++n) x[n] = threefry(x[n], keys[n]);
+  return x;
 }
 
-NEUTRAL_INLINE Words<PackWord> threefry(Words<PackWord> counter, Words<PackWord> key) {
-  const std::array<PackWord, 3> keys{key[0], key[1], key[0] ^ key[1] ^ std::uint64_t{SKEIN_KS_PARITY64}};
-  Words<PackWord> x{counter[0] + keys[0], counter[1] + keys[1]};
+template <std::size_t N>
+NEUTRAL_INLINE Several<std::uint64_t, N> philox_each(Several<std::uint64_t, N> x,
+                                                     const std::array<std::uint64_t, N>& keys) {
   NEUTRAL_UNROLL
-  for (std::uint64_t group = 1; group <= 5; ++group) {
+  for (std::size_t n = 0; n < N; ++n) x[n] = philox(x[n], keys[n]);
+  return x;
+}
+
+#ifdef NEUTRAL_HIGHWAY
+
+// A generator is one long chain of dependent operations, so packs take each round for all N before the next.
+
+template <int Rotation, std::size_t N>
+NEUTRAL_INLINE void threefry_round(Several<PackWord, N>& x) {
+  NEUTRAL_UNROLL
+  for (std::size_t n = 0; n < N; ++n) {
+    x[n][0] = x[n][0] + x[n][1];
+    x[n][1] = rotate_left<Rotation>(x[n][1]) ^ x[n][0];
+    keep_in_order(x[n][1]);
+  }
+}
+
+template <std::size_t N>
+NEUTRAL_INLINE Several<PackWord, N> threefry_each(Several<PackWord, N> x, const Several<PackWord, N>& keys) {
+  NEUTRAL_UNROLL
+  for (std::uint64_t group = 0; group <= 5; ++group) {
     if (group % 2 == 1) {
-      threefry_rounds<R_64x2_0_0, R_64x2_1_0, R_64x2_2_0, R_64x2_3_0>(x);
-    } else {
-      threefry_rounds<R_64x2_4_0, R_64x2_5_0, R_64x2_6_0, R_64x2_7_0>(x);
+      threefry_round<R_64x2_0_0>(x);
+      threefry_round<R_64x2_1_0>(x);
+      threefry_round<R_64x2_2_0>(x);
+      threefry_round<R_64x2_3_0>(x);
+    } else if (group > 0) {
+      threefry_round<R_64x2_4_0>(x);
+      threefry_round<R_64x2_5_0>(x);
+      threefry_round<R_64x2_6_0>(x);
+      threefry_round<R_64x2_7_0>(x);
     }
-    x = {x[0] + keys[group % 3], x[1] + (keys[(group + 1) % 3] + group)};
+    NEUTRAL_UNROLL
+    for (std::size_t n = 0; n < N; ++n) {
+      const std::array key{keys[n][0], keys[n][1], keys[n][0] ^ keys[n][1] ^ std::uint64_t{SKEIN_KS_PARITY64}};
+      x[n] = {x[n][0] + key[group % 3], x[n][1] + (key[(group + 1) % 3] + group)};
+    }
   }
   return x;
 }
 
-NEUTRAL_INLINE Words<PackWord> philox(Words<PackWord> counter, PackWord key) {
+template <std::size_t N>
+NEUTRAL_INLINE Several<PackWord, N> philox_each(Several<PackWord, N> counters, const std::array<PackWord, N>& keys) {
   // Each 32-bit word sits in the low half of a lane. The multiplications ignore what gathers in the high half.
-  std::array<PackWord, 4> x{counter[0], swap_halves(counter[0]), counter[1], swap_halves(counter[1])};
-  Words<PackWord> keys{key, swap_halves(key)};
+  std::array<std::array<PackWord, 4>, N> x;
   NEUTRAL_UNROLL
-  for (int round = 0; round < 10; ++round) {
-    const PackWord first = multiply_halves(x[0], std::uint64_t{PHILOX_M4x32_0});
-    const PackWord second = multiply_halves(x[2], std::uint64_t{PHILOX_M4x32_1});
-    x = {swap_halves(second) ^ (x[1] ^ keys[0]), second, swap_halves(first) ^ (x[3] ^ keys[1]), first};
-    keys = {keys[0] + std::uint64_t{PHILOX_W32_0}, keys[1] + std::uint64_t{PHILOX_W32_1}};
+  for (std::size_t n = 0; n < N; ++n) {
+    x[n] = {counters[n][0], swap_halves(counters[n][0]), counters[n][1], swap_halves(counters[n][1])};
+  }
+  NEUTRAL_UNROLL
+  for (std::uint64_t round = 0; round < 10; ++round) {
+    NEUTRAL_UNROLL
+    for (std::size_t n = 0; n < N; ++n) {
+      const PackWord first = multiply_halves(x[n][0], std::uint64_t{PHILOX_M4x32_0});
+      const PackWord second = multiply_halves(x[n][2], std::uint64_t{PHILOX_M4x32_1});
+      x[n] = {swap_halves(second) ^ (x[n][1] ^ (keys[n] + round * PHILOX_W32_0)), second,
+              swap_halves(first) ^ (x[n][3] ^ (swap_halves(keys[n]) + round * PHILOX_W32_1)), first};
+      keep_in_order(x[n][0]);
+      keep_in_order(x[n][2]);
+    }
   }
   constexpr std::uint64_t low = 0xFFFFFFFF;
-  return {(x[0] & low) | swap_halves(x[1] & low), (x[2] & low) | swap_halves(x[3] & low)};
+  NEUTRAL_UNROLL
+  for (std::size_t n = 0; n < N; ++n) {
+    counters[n] = {(x[n][0] & low) | swap_halves(x[n][1] & low), (x[n][2] & low) | swap_halves(x[n][3] & low)};
+  }
+  return counters;
+}
+
+NEUTRAL_INLINE Words<PackWord> threefry(Words<PackWord> counter, Words<PackWord> key) {
+  return threefry_each(Several<PackWord, 1>{counter}, Several<PackWord, 1>{key})[0];
 }
 
 #endif

@@ -37,20 +37,51 @@ NEUTRAL_INLINE auto to_unit(Word word) {
   return from_bits(shift_right<12>(word) | to_bits(1.0)) - (1.0 - 0x1p-53);
 }
 
+/// `Count` draws from each of several streams.
+template <std::size_t Count, class Real, std::size_t Streams>
+NEUTRAL_INLINE std::array<std::array<Draw<Real>, Count>, Streams> draw_each(
+    Rng rng, std::array<Stream<Real>, Streams>& streams) {
+  using Word = WordOf<Real>;
+  constexpr std::size_t total = Count * Streams;
+  Several<Word, total> words;
+  if (rng == Rng::pcg) {
+    NEUTRAL_UNROLL
+    for (std::size_t n = 0; n < total; ++n) {
+      Stream<Real>& stream = streams[n / Count];
+      const Word increment = (stream.identity[0] + stream.identity[0] + stream.identity[1]) | std::uint64_t{1};
+      words[n] = {pcg(stream.position, increment), pcg(stream.position, increment)};
+    }
+  } else {
+    // Threefry's key is the whole identity. Philox's holds half, and its counter the rest.
+    Several<Word, total> identities;
+    std::array<Word, total> halves;
+    NEUTRAL_UNROLL
+    for (std::size_t n = 0; n < total; ++n) {
+      Stream<Real>& stream = streams[n / Count];
+      identities[n] = stream.identity;
+      halves[n] = stream.identity[0];
+      words[n] = {stream.position, rng == Rng::philox ? stream.identity[1] : Word(std::uint64_t{0})};
+      stream.position = stream.position + std::uint64_t{1};
+    }
+    words = rng == Rng::philox ? philox_each(words, halves) : threefry_each(words, identities);
+  }
+  std::array<std::array<Draw<Real>, Count>, Streams> draws;
+  NEUTRAL_UNROLL
+  for (std::size_t n = 0; n < total; ++n) draws[n / Count][n % Count] = {to_unit(words[n][0]), to_unit(words[n][1])};
+  return draws;
+}
+
+template <std::size_t Count, class Real>
+NEUTRAL_INLINE std::array<Draw<Real>, Count> draw_several(Rng rng, Stream<Real>& stream) {
+  std::array<Stream<Real>, 1> streams{stream};
+  const auto draws = draw_each<Count>(rng, streams)[0];
+  stream.position = streams[0].position;
+  return draws;
+}
+
 template <class Real>
 NEUTRAL_INLINE Draw<Real> draw(Rng rng, Stream<Real>& stream) {
-  using Word = WordOf<Real>;
-  Words<Word> words;
-  if (rng == Rng::pcg) {
-    const Word increment = (stream.identity[0] + stream.identity[0] + stream.identity[1]) | std::uint64_t{1};
-    words[0] = pcg(stream.position, increment);
-    words[1] = pcg(stream.position, increment);
-  } else {
-    words = rng == Rng::philox ? philox(Words<Word>{stream.position, stream.identity[1]}, stream.identity[0])
-                               : threefry(Words<Word>{stream.position, Word(std::uint64_t{0})}, stream.identity);
-    stream.position = stream.position + std::uint64_t{1};
-  }
-  return {to_unit(words[0]), to_unit(words[1])};
+  return draw_several<1>(rng, stream)[0];
 }
 
 /// The identity of the particle that is born as number `index` of a step.

@@ -138,6 +138,9 @@ NEUTRAL_INLINE PackWord rotate_left(PackWord word) {
   return hn::RotateRight<64 - Bits>(word.lanes);
 }
 
+/// Has the compiler compute a word here, and not where it is next needed.
+NEUTRAL_INLINE void keep_in_order(PackWord& word) { asm volatile("" : "+v"(word.lanes.raw)); }
+
 /// The whole product of the low halves.
 NEUTRAL_INLINE PackWord multiply_halves(PackWord a, PackWord b) {
   const hn::Repartition<std::uint32_t, WordTag> halves;
@@ -150,9 +153,29 @@ NEUTRAL_INLINE PackWord swap_halves(PackWord word) {
 
 NEUTRAL_INLINE void store(Pack value, double* to) { hn::StoreU(value.lanes, RealTag(), to); }
 NEUTRAL_INLINE void store(PackWord word, std::uint64_t* to) { hn::StoreU(word.lanes, WordTag(), to); }
+// Highway 1.0.3's own Compress copies its table of orders to the stack in each call.
+#if HWY_TARGET == HWY_AVX3
 NEUTRAL_INLINE void store_chosen(Pack value, PackMask mask, double* to) {
-  store(hn::Compress(value.lanes, mask.lanes), to);  // compressing straight to memory is very slow on Zen 4
+  _mm512_storeu_pd(to, _mm512_mask_compress_pd(value.lanes.raw, mask.lanes.raw, value.lanes.raw));
 }
+#else
+/// For each mask, the 32-bit halves of its lanes.
+alignas(64) inline constexpr auto chosen_halves = [] {
+  std::array<std::array<std::int32_t, std::size_t{2} * pack_lanes>, std::size_t{1} << pack_lanes> orders{};
+  for (std::size_t mask = 0; mask < orders.size(); ++mask) {
+    for (int half = 0, count = 0; half < 2 * pack_lanes; ++half) {
+      if ((mask >> (half / 2) & 1) != 0) orders[mask][count++] = half;
+    }
+  }
+  return orders;
+}();
+
+NEUTRAL_INLINE void store_chosen(Pack value, PackMask mask, double* to) {
+  const hn::Repartition<float, RealTag> halves;
+  const auto order = hn::SetTableIndices(halves, chosen_halves[mask_bits(mask)].data());
+  store(hn::BitCast(RealTag(), hn::TableLookupLanes(hn::BitCast(halves, value.lanes), order)), to);
+}
+#endif
 
 NEUTRAL_INLINE void store_whole(Pack whole, std::int32_t* to) {
   const hn::Rebind<std::int32_t, RealTag> narrow;

@@ -62,11 +62,9 @@ template <class View>
 NEUTRAL_INLINE void emit(const Model& model, const Emitter& source, View p, typename View::Mask mask,
                          Stream<RealOf<View>> stream) {
   using Real = RealOf<View>;
-  std::array<Draw<Real>, 3> draws;
-  const int needed = model.grid.dimensions == 3 || source.duration > 0.0 ? 3 : 2;
-  draws[2] = {0.0, 0.0};
-  for (int n = 0; n < needed; ++n) draws[n] = draw(model.rng, stream);
-  const auto& [place, heading, rest] = draws;
+  const auto [place, heading] = draw_several<2>(model.rng, stream);
+  const bool needs_more = model.grid.dimensions == 3 || source.duration > 0.0;
+  const Draw<Real> rest = needs_more ? draw(model.rng, stream) : Draw<Real>{0.0, 0.0};
   const Triple<Real> direction = sample_direction(model, source, heading);
   const Triple<Real> share{place.a, place.b, rest.a};
   NEUTRAL_UNROLL

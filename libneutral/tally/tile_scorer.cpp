@@ -16,7 +16,7 @@ template <int Dims, template <class> class AxisWalk>
 class Scorer final : public TileScorer {
   using Walk = SegmentWalk<Pack, Dims, AxisWalk>;
   static constexpr int lanes = Lanes<Pack>::count;
-  static constexpr int most_steps = 32;
+  static constexpr int most_steps = 24;
   static constexpr int axis_numbers = AxisWalk<Pack>::numbers;
   enum Column : int { progress = Dims * axis_numbers, cell, spread };
 
@@ -39,7 +39,9 @@ class Scorer final : public TileScorer {
     Pack faces = 0.0;
     const std::int64_t before = walks_.size;
     for (std::int64_t row = 0; row < segments.size; row += lanes) {
-      faces = faces + start_walks(rows_at(segments, row), lanes_before(row, segments.size));
+      const PackRows rows = rows_at(segments, row);
+      const auto present = lanes_before(row, segments.size);
+      faces = faces + (scratch_ == nullptr ? start_walks<true>(rows, present) : start_walks<false>(rows, present));
     }
     segments.size = 0;
     if (walks_.size == before) return;
@@ -94,6 +96,7 @@ class Scorer final : public TileScorer {
   }
 
   /// Scores what falls to the first cell alone, and queues the walks of the others. Returns the faces that they cross.
+  template <bool Atomic>
   NEUTRAL_INLINE Pack start_walks(PackRows segment, MaskOf<Pack> present) {
     Walk walk;
     Pack index = 0.0;
@@ -116,8 +119,8 @@ class Scorer final : public TileScorer {
     const PackRows queued = rows_at(walks_, walks_.size);
     for (int score = 0; score < layout_.scores; ++score) {
       const Pack value = segment[layout_.spread(score)] * (1.0 / stop_);
-      store(or_zero(present, mul_add(value, share, segment[layout_.lump(score)])), amounts_.data());
-      add_to_cells(score, lanes);
+      add_to_cells<Atomic>(scratch_of(score), score, 0,
+                           or_zero(present, mul_add(value, share, segment[layout_.lump(score)])));
       queued.put(spread + score, walks, value);
     }
     put(queued, walks, walk);
@@ -134,10 +137,14 @@ class Scorer final : public TileScorer {
     rows.put(cell, chosen, from_bits(walk.cell));
   }
 
-  void pass() {
+  void pass() { scratch_ == nullptr ? pass<true>() : pass<false>(); }
+
+  template <bool Atomic>
+  [[gnu::noinline]] void pass() {
     const std::int64_t size = walks_.size;
     const int steps = steps_;
     const double stop = stop_;
+    double* const first_cells = scratch_of(0);
     // Lanes past the end have arrived, in cell 0.
     for (int column = 0; column < walks_.columns(); ++column) {
       const bool next_face = column < progress && column % axis_numbers == 0;
@@ -153,53 +160,61 @@ class Scorer final : public TileScorer {
       }
       walk.progress = rows[progress];
       walk.cell = to_bits(rows[cell]);
-      const Pack first_value = rows[spread];
+      std::array<Pack, max_scores> values;
+      for (int score = 0; score < layout_.scores; ++score) values[score] = rows[spread + score];
+      const Pack first_value = values[0];
+      // The first score's additions fill the time that each step waits for the one before.
       for (int step = 0; step < steps; ++step) {
         store(walk.cell, &cells_[step * lanes]);
         const Pack share = walk.advance(grid_, stop);
         store(share, &shares_[step * lanes]);
-        store(share * first_value, &amounts_[step * lanes]);
+        add_to_cells<Atomic>(first_cells, 0, step, share * first_value);
       }
       const auto going = walk.progress < stop;
       const PackRows queued = rows_at(walks_, kept);
       put(queued, going, walk);
       for (int score = 0; score < layout_.scores; ++score) {
-        const Pack value = rows[spread + score];
+        queued.put(spread + score, going, values[score]);
         for (int step = 0; step < steps && score > 0; ++step) {
-          store(Lanes<Pack>::load(&shares_[step * lanes]) * value, &amounts_[step * lanes]);
+          add_to_cells<Atomic>(scratch_of(score), score, step,
+                               Lanes<Pack>::load(&shares_[step * lanes]) * values[score]);
         }
-        queued.put(spread + score, going, value);
-        add_to_cells(score, steps * lanes);
       }
       kept += count_lanes(going);
     }
     walks_.size = kept;
   }
 
-  /// One at a time, since lanes may share a cell.
-  NEUTRAL_INLINE void add_to_cells(int score, int count) {
-    if (scratch_ == nullptr) {
-      add_atomically(score, count);
-      return;
-    }
-    double* cells = scratch_->cells.data() + score * scratch_->score_stride;
-    for (int at = 0; at < count; at += lanes) {
-      NEUTRAL_UNROLL
-      for (int lane = 0; lane < lanes; ++lane) cells[cells_[at + lane]] += amounts_[at + lane];
-    }
+  /// Null if there is no scratch.
+  NEUTRAL_INLINE double* scratch_of(int score) {
+    return scratch_ == nullptr ? nullptr : scratch_->cells.data() + score * scratch_->score_stride;
   }
 
-  [[gnu::noinline]] void add_atomically(int score, int count) {
-    for (int n = 0; n < count; ++n) {
-      const double amount = score == 0 ? amounts_[n] * grid_.density[cells_[n]] : amounts_[n];
-      if (amount != 0.0) shared_.add(arrays_[score] + cells_[n], amount);
+  /// Adds to the cells of a step one at a time, since lanes may share a cell.
+  template <bool Atomic>
+  NEUTRAL_INLINE void add_to_cells(double* scratch, int score, int step, Pack amount) {
+    store(amount, amounts_.data());
+    const std::uint64_t* cells = &cells_[step * lanes];
+    if constexpr (Atomic) {
+      add_atomically(score, cells);
+      return;
+    }
+    asm("" : "+m"(amounts_), "+m"(cells_));  // loading each lane is faster than extracting it from the register
+    NEUTRAL_UNROLL
+    for (int lane = 0; lane < lanes; ++lane) scratch[cells[lane]] += amounts_[lane];
+  }
+
+  [[gnu::noinline]] void add_atomically(int score, const std::uint64_t* cells) {
+    for (int lane = 0; lane < lanes; ++lane) {
+      const double amount = score == 0 ? amounts_[lane] * grid_.density[cells[lane]] : amounts_[lane];
+      if (amount != 0.0) shared_.add(arrays_[score] + cells[lane], amount);
       if (score == 0) deposit_ += amount;
     }
   }
 
   alignas(64) std::array<std::uint64_t, std::size_t{most_steps} * lanes> cells_{};
   alignas(64) std::array<double, std::size_t{most_steps} * lanes> shares_{};
-  alignas(64) std::array<double, std::size_t{most_steps} * lanes> amounts_{};
+  alignas(64) std::array<double, lanes> amounts_{};
   GridView grid_;
   SegmentLayout layout_;
   Columns walks_;

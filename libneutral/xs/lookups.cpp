@@ -126,8 +126,9 @@ void HashLookup::find(std::span<const std::int32_t> grid, std::span<const double
   const HashView hash = view();
   if (grids_.size() == 1 && grids_[0].size() < 100'000) {  // in cache, so one pass is faster
     const double* points = grids_[0].data();
+    const HashView::Range range = ranges_[0];
     for (std::size_t n = 0; n < interval.size(); ++n) {
-      interval[n] = HashView::search(points, hash.bucket(0, energy_ev[n]), energy_ev[n]);
+      interval[n] = HashView::search(points, hash.bucket(range, energy_ev[n]), energy_ev[n]);
     }
     return;
   }
@@ -135,7 +136,7 @@ void HashLookup::find(std::span<const std::int32_t> grid, std::span<const double
     const std::size_t end = std::min(begin + searches_at_once, interval.size());
     std::array<const std::int32_t*, searches_at_once> buckets;
     for (std::size_t n = begin; n < end; ++n) {
-      buckets[n - begin] = hash.bucket(grid[n], energy_ev[n]);
+      buckets[n - begin] = hash.bucket(ranges_[grid[n]], energy_ev[n]);
       __builtin_prefetch(buckets[n - begin]);
     }
     for (std::size_t n = begin; n < end; ++n) __builtin_prefetch(grids_[grid[n]].data() + *buckets[n - begin] + 1);

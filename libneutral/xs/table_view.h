@@ -55,23 +55,35 @@ struct HashView {
   const Octave* octaves = nullptr;
   const std::int32_t* buckets = nullptr;  ///< the interval at each bucket's start
 
-  [[nodiscard]] NEUTRAL_INLINE const std::int32_t* bucket(std::int32_t table, double energy_ev) const {
+  /// Energies are not negative, so their bits are in the same order as they are, and integers compare faster.
+  NEUTRAL_INLINE static std::uint64_t bits_of(const double& energy_ev) {
     std::uint64_t bits = 0;
     std::memcpy(&bits, &energy_ev, sizeof bits);
-    const Range& range = ranges[table];
-    bits = bits < range.lowest ? range.lowest : bits;
-    bits = bits > range.highest ? range.highest : bits;
+    return bits;
+  }
+
+  [[nodiscard]] NEUTRAL_INLINE const std::int32_t* bucket(const Range& range, double energy_ev) const {
+    std::uint64_t bits = bits_of(energy_ev);
+    if (bits - range.lowest > range.highest - range.lowest) [[unlikely]] {
+      bits = bits < range.lowest ? range.lowest : range.highest;
+    }
     const Octave& octave = octaves[range.octave_offset + static_cast<std::int64_t>(bits >> 52)];
     return buckets + (octave.offset + static_cast<std::int64_t>(bits >> octave.shift));
   }
 
   NEUTRAL_INLINE static std::int32_t search(const double* grid, const std::int32_t* bucket, double energy_ev) {
-    const std::int32_t at = bucket[0] + (grid[bucket[0] + 1] <= energy_ev ? 1 : 0);
-    return grid[at + 1] > energy_ev ? at : binary_search(grid, at, bucket[1] - at + 1, energy_ev);
+    const std::uint64_t bits = bits_of(energy_ev);
+    std::int64_t at = bucket[0];
+    at += bits_of(grid[at + 1]) <= bits ? 1 : 0;
+    const auto found = static_cast<std::int32_t>(at);
+    if (bits_of(grid[at + 1]) > bits) [[likely]] {
+      return found;
+    }
+    return binary_search(grid, found, bucket[1] - found + 1, energy_ev);
   }
 
   [[nodiscard]] NEUTRAL_INLINE std::int32_t find(const TablesView& tables, std::int32_t table, double energy_ev) const {
-    return search(tables.energies + tables.first[table], bucket(table, energy_ev), energy_ev);
+    return search(tables.energies + tables.first[table], bucket(ranges[table], energy_ev), energy_ev);
   }
 };
 

@@ -43,7 +43,8 @@ Curve make_curve(const CrossSection& barns, double scatter, double absorb, doubl
   Curve curve;
   const auto add = [&](double energy_ev, double value, double slope) {
     if (!curve.empty() && curve.back().energy_ev == energy_ev) curve.pop_back();  // a step
-    curve.push_back({energy_ev,
+    curve.push_back({energy_ev + 0.0,                                             // adding 0 turns -0 into 0
+
                      {value * scatter, slope * scatter},
                      {value * absorb, slope * absorb},
                      {value * heating, slope * heating}});
