@@ -1,7 +1,7 @@
 #include "commands.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "neutral/io/program.h"
 #include "neutral/io/staged_file.h"

@@ -1,6 +1,6 @@
 #include "neutral/io/hdf5.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hdf5.h>
 
 #include <algorithm>

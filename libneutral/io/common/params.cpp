@@ -1,6 +1,6 @@
 // The syntax of the mini-apps' .params files. What the entries mean is up to each package.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

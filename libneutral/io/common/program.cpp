@@ -1,6 +1,6 @@
 #include "neutral/io/program.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "neutral/io/value.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <optional>

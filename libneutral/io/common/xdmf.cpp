@@ -1,6 +1,6 @@
 #include "neutral/io/xdmf.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <pugixml.hpp>

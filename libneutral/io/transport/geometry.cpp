@@ -1,6 +1,6 @@
 // [mesh], [boundary] and [[regions]].
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

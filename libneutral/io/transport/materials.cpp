@@ -1,6 +1,6 @@
 // [materials], with their tables.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,6 +1,6 @@
 // The mini-app's .params decks, as the TOML deck that means the same.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "result_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "neutral/names.h"
 

@@ -1,6 +1,6 @@
 #include "neutral/io/run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

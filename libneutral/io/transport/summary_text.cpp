@@ -1,6 +1,6 @@
 // The summaries that a person reads.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "neutral/io/memory.h"
 #include "neutral/io/summary.h"

@@ -1,6 +1,6 @@
 // A sweep as a table, as CSV and as a tree.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 // Cross-section tables: an energy in eV and a cross section in barns on each line.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
