@@ -40,12 +40,9 @@ struct Scattered {
   const std::uint64_t* offsets;
 
   [[nodiscard]] NEUTRAL_INLINE Adjacent<double> lane(int index) const { return {data + offsets[index], stride}; }
-  NEUTRAL_INLINE Real operator[](int name) const { return gather(data + name * stride, offset_pack()); }
-  NEUTRAL_INLINE void set(int name, Real value) const { scatter(value, data + name * stride, offset_pack()); }
+  NEUTRAL_INLINE Real operator[](int name) const { return Lanes<Pack>::load_each(data + name * stride, offsets); }
+  NEUTRAL_INLINE void set(int name, Real value) const { store_each(value, data + name * stride, offsets); }
   NEUTRAL_INLINE void set(int name, Mask mask, Real value) const { set(name, select(mask, value, (*this)[name])); }
-
- private:
-  [[nodiscard]] NEUTRAL_INLINE PackWord offset_pack() const { return hn::LoadU(WordTag(), offsets); }
 };
 #endif
 

@@ -50,10 +50,16 @@ Axes::Axes(Mesh mesh) : mesh_(std::move(mesh)) {
       along.reflects[side] = mesh_.boundary[2 * static_cast<std::size_t>(axis) + side] == Boundary::reflective;
     }
     // Far from the origin, rounding makes cells of an even axis unequal.
-    const bool resolved = std::max(std::abs(along.from), std::abs(along.to)) < 2e7 * along.width;
+    const double farthest = std::max(std::abs(along.from), std::abs(along.to));
+    const bool resolved = farthest < 2e7 * along.width;
     along.even = resolved && edges == even_edges(along.from, along.to, cells);
     if (!along.even) make_buckets(axis);
-    for (std::int64_t cell = 0; cell < cells; ++cell) greatest_width = std::max(greatest_width, width(axis, cell));
+    double least_width = infinity;
+    for (std::int64_t cell = 0; cell < cells; ++cell) {
+      least_width = std::min(least_width, width(axis, cell));
+      greatest_width = std::max(greatest_width, width(axis, cell));
+    }
+    along.sure_within = 0.5 - 0x1p-47 * farthest / least_width;
   }
   view_.opaque_attenuation = 1e5 / greatest_width;
 }

@@ -62,24 +62,32 @@ struct Ray {
   }
 };
 
-/// A position in cells from the axis's start, held within `cell` so that its whole part is that cell.
+/// A position in cells from the axis's start. On an uneven axis that is right only within `cell`.
+template <class Real>
+NEUTRAL_INLINE Real from_cell(const AxisView& axis, Real position, Real cell) {
+  if (axis.even) return (position - axis.from) * axis.buckets_per_metre;
+  const auto faces = gather_pair(axis.edges, cell, 1);
+  return cell + (position - faces[0]) / (faces[1] - faces[0]);
+}
+
+/// Whether a position in cells is so far inside `cell` that no rounding could put it in another.
+template <class Real>
+NEUTRAL_INLINE MaskOf<Real> well_inside(const AxisView& axis, Real units, Real cell) {
+  return abs(units - (cell + 0.5)) < axis.sure_within;
+}
+
+/// A position in cells, held within `cell` so that its whole part is that cell.
 template <class Real>
 NEUTRAL_INLINE Real in_cell_units(const AxisView& axis, Real position, Real cell) {
-  Real units = (position - axis.from) * axis.buckets_per_metre;
-  if (!axis.even) {
-    const Real lower = gather(axis.edges, cell);
-    units = cell + (position - lower) / (gather(axis.edges, cell + 1.0) - lower);
-  }
-  return clamp<Real>(units, cell, (cell + 1.0) * (1.0 - 0x1p-53));
+  return clamp<Real>(from_cell(axis, position, cell), cell, (cell + 1.0) * (1.0 - 0x1p-53));
 }
 
 /// The inverse of in_cell_units().
 template <class Real>
 NEUTRAL_INLINE Real in_metres(const AxisView& axis, Real units) {
   const Real cell = floor(units);
-  const Real lower = edge(axis, cell);
-  const Real upper = edge(axis, cell + 1.0);
-  return min(mul_add(units - cell, upper - lower, lower), upper);
+  const auto faces = gather_pair(axis.edges, cell, 1);
+  return min(mul_add(units - cell, faces[1] - faces[0], faces[0]), faces[1]);
 }
 
 NEUTRAL_TARGET_END

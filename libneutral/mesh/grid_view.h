@@ -16,6 +16,7 @@ struct AxisView {
 
   bool even = false;  ///< the edges are those of even_edges(), so they are computed and not loaded
   double width = 0.0;
+  double sure_within = 0.0;  ///< half a cell, less what rounding can move a position by, in cells
 
   // A position's cell is found from equal buckets: the cells themselves if the axis is even.
   double buckets = 1.0;

@@ -19,6 +19,11 @@ NEUTRAL_INLINE Ray<RealOf<View>> ray_of(View p, int axis) {
   return Ray<RealOf<View>>::from(p[field::origin + axis], p[field::direction + axis]);
 }
 
+template <class View>
+NEUTRAL_INLINE RealOf<View> position_at(View p, int axis, RealOf<View> distance) {
+  return mul_add(p[field::direction + axis], distance, p[field::origin + axis]);
+}
+
 /// Where the particles' cells are in an array of cells.
 template <int Dims, class View>
 NEUTRAL_INLINE RealOf<View> cell_index(const GridView& grid, View p) {
@@ -166,7 +171,7 @@ NEUTRAL_INLINE void move_origin(View p, typename View::Mask mask) {
   const auto flown = p[field::flown];
   NEUTRAL_UNROLL
   for (int axis = 0; axis < Dims; ++axis) {
-    p.set(field::origin + axis, mask, mul_add(p[field::direction + axis], flown, p[field::origin + axis]));
+    p.set(field::origin + axis, mask, position_at(p, axis, flown));
   }
   p.set(field::time_left, mask, max(p[field::time_left] - flown / p[field::speed], RealOf<View>(0.0)));
   p.set(field::flown, or_zero(!mask, flown));

@@ -89,9 +89,14 @@ struct DepthWalk {
   Real limit;  ///< the distance to census or to the box's face
   Budget<Real> budget;
 
-  /// Crosses the next face, for those of `going` whose leg gets that far, and returns them.
-  /// Cells move on whether or not the flight has collided, so no load of a density waits for another.
-  NEUTRAL_INLINE MaskOf<Real> advance(const GridView& grid, MaskOf<Real> going) {
+  struct Crossing {
+    Real distance;
+    Real cell_index;
+  };
+
+  /// Moves to the next cell short of the limit, whether or not the flight gets that far. So the way ahead is known, and
+  /// its densities can be fetched, before any is summed.
+  NEUTRAL_INLINE Crossing next_cell(const GridView& grid) {
     NextEvent<Real> face{event::census, limit};
     NEUTRAL_UNROLL
     for (int axis = 0; axis < Dims; ++axis) face.consider(axis, rays[axis].exit(grid.axes[axis], cell[axis]));
@@ -101,11 +106,20 @@ struct DepthWalk {
       cell[axis] = select(face.code == static_cast<double>(axis), cell[axis] + rays[axis].step(), cell[axis]);
       index = axis == 0 ? cell[0] : mul_add(cell[axis], grid.axes[axis].stride, index);
     }
-    const Real density = gather(grid.density, index);
-    going = going && face.distance < min(budget.collision_distance(), limit);
-    budget.settle(going && density != budget.density, face.distance);
+    return {face.distance, index};
+  }
+
+  /// Takes those of `going` whose leg gets that far across a face, and returns them.
+  NEUTRAL_INLINE MaskOf<Real> enter(MaskOf<Real> going, Real distance, Real density) {
+    going = going && distance < min(budget.collision_distance(), limit);
+    budget.settle(going && density != budget.density, distance);
     budget.density = select(going, density, budget.density);
     return going;
+  }
+
+  NEUTRAL_INLINE MaskOf<Real> advance(const GridView& grid, MaskOf<Real> going) {
+    const Crossing crossing = next_cell(grid);
+    return enter(going, crossing.distance, gather(grid.density, crossing.cell_index));
   }
 };
 
@@ -147,22 +161,22 @@ struct Track {
   Real faces;   ///< crossed on the way
 };
 
-/// Flies the particles of `mask` to the end of their leg, and sets field::event to what waits there.
-/// In rough terrain their budget must have been walked to that end.
+/// Flies the particles of `mask` to the end of their leg, which is at `to` in cell units, and sets field::event to what
+/// waits there. In rough terrain their budget must have been walked to that end.
 template <int Dims, class View>
-NEUTRAL_INLINE Track<RealOf<View>, Dims> fly_leg(const GridView& grid, View p, typename View::Mask mask,
-                                                 const Leg<RealOf<View>, Dims>& leg, const NextEvent<RealOf<View>>& end,
-                                                 RunningSums<RealOf<View>>& sums) {
+NEUTRAL_INLINE Track<RealOf<View>, Dims> fly_leg_to(const GridView& grid, View p, typename View::Mask mask,
+                                                    const std::array<RealOf<View>, Dims>& to,
+                                                    const NextEvent<RealOf<View>>& end,
+                                                    RunningSums<RealOf<View>>& sums) {
   using Real = RealOf<View>;
   Track<Real, Dims> track;
+  track.to = to;
   track.faces = 0.0;
   NEUTRAL_UNROLL
   for (int axis = 0; axis < Dims; ++axis) {
-    const AxisView& along = grid.axes[axis];
     const Real start = p[field::cell + axis];
-    const Real cell = select(mask, end_cell(along, axis, leg, start, end), start);
-    track.from[axis] = in_cell_units(along, leg.rays[axis].at(p[field::flown]), start);
-    track.to[axis] = in_cell_units(along, leg.rays[axis].at(end.distance), cell);
+    const Real cell = select(mask, floor(to[axis]), start);
+    track.from[axis] = in_cell_units(grid.axes[axis], position_at(p, axis, p[field::flown]), start);
     track.faces = track.faces + abs(cell - start);
     p.set(field::cell + axis, cell);
   }
@@ -171,6 +185,68 @@ NEUTRAL_INLINE Track<RealOf<View>, Dims> fly_leg(const GridView& grid, View p, t
   p.set(field::event, mask, end.code);
   track.length = fly_to(p, mask, end.distance, sums);
   return track;
+}
+
+/// Where a leg ends, in cell units.
+template <int Dims, class View>
+NEUTRAL_INLINE std::array<RealOf<View>, Dims> end_point(const GridView& grid, View p,
+                                                        const Leg<RealOf<View>, Dims>& leg,
+                                                        const NextEvent<RealOf<View>>& end) {
+  std::array<RealOf<View>, Dims> to;
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < Dims; ++axis) {
+    const AxisView& along = grid.axes[axis];
+    to[axis] =
+        in_cell_units(along, leg.rays[axis].at(end.distance), end_cell(along, axis, leg, p[field::cell + axis], end));
+  }
+  return to;
+}
+
+template <int Dims, class View>
+NEUTRAL_INLINE Track<RealOf<View>, Dims> fly_leg(const GridView& grid, View p, typename View::Mask mask,
+                                                 const Leg<RealOf<View>, Dims>& leg, const NextEvent<RealOf<View>>& end,
+                                                 RunningSums<RealOf<View>>& sums) {
+  return fly_leg_to<Dims>(grid, p, mask, end_point(grid, p, leg, end), end, sums);
+}
+
+/// Where a flight ends if it meets no face of its box. Most end well inside a cell, and then their position is proof
+/// enough, which spares the distances to faces and the divisions that those take.
+template <class Real, int Dims>
+struct Landing {
+  std::array<Real, Dims> at;  ///< in cell units
+  MaskOf<Real> stays;         ///< it is sure to end in the cell where it is
+
+  /// Those that are sure to end at `at`.
+  template <class View>
+  [[nodiscard]] NEUTRAL_INLINE MaskOf<Real> in_box(const GridView& grid, const TerrainView& terrain, View p,
+                                                   Real distance) {
+    MaskOf<Real> sure(true);
+    NEUTRAL_UNROLL
+    for (int axis = 0; axis < Dims; ++axis) {
+      const AxisView& along = grid.axes[axis];
+      if (!along.even) {
+        const Real position = position_at(p, axis, distance);
+        at[axis] = from_cell(along, position, cell_near(along, position));
+      }
+      std::array<Real, 2> ends{0.0, along.cells - 1.0};
+      if (terrain.box_ends[axis] != nullptr) ends = gather_pair(terrain.box_ends[axis], p[field::cell + axis], 2);
+      const Real cell = floor(at[axis]);
+      sure = sure && well_inside(along, at[axis], cell) && cell >= ends[0] && cell <= ends[1];
+    }
+    return sure;
+  }
+};
+
+template <int Dims, class View>
+NEUTRAL_INLINE Landing<RealOf<View>, Dims> landing_of(const GridView& grid, View p, RealOf<View> distance) {
+  Landing<RealOf<View>, Dims> landing;
+  landing.stays = typename View::Mask(true);
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < Dims; ++axis) {
+    landing.at[axis] = from_cell(grid.axes[axis], position_at(p, axis, distance), p[field::cell + axis]);
+    landing.stays = landing.stays && well_inside(grid.axes[axis], landing.at[axis], p[field::cell + axis]);
+  }
+  return landing;
 }
 
 template <int Dims, class View>

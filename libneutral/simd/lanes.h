@@ -25,6 +25,14 @@ NEUTRAL_INLINE Real clamp(Real value, Real low, Real high) {
   return min(max(value, low), high);
 }
 
+/// values[index * stride] and the number after it, for an index below 2^31.
+template <class Real>
+NEUTRAL_INLINE std::array<Real, 2> gather_pair(const double* values, Real index, std::int64_t stride) {
+  std::array<std::int32_t, Lanes<Real>::count> rows;
+  store_whole(index, rows.data());
+  return Lanes<Real>::load_pair(values, rows.data(), stride);
+}
+
 /// The first lane of a mask that has one.
 template <class Mask>
 NEUTRAL_INLINE int first_lane(Mask mask) {

@@ -57,6 +57,16 @@ NEUTRAL_INLINE hn::Vec<Tag> load_blocks(Tag tag, const double* base, const std::
   }
 }
 
+template <class Tag>
+NEUTRAL_INLINE hn::Vec<Tag> load_lanes(Tag tag, const double* base, const std::uint64_t* indices) {
+  if constexpr (hn::MaxLanes(Tag()) == 2) {
+    return {_mm_loadh_pd(_mm_load_sd(base + indices[0]), base + indices[1])};
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, load_lanes(half, base, indices + hn::MaxLanes(half)), load_lanes(half, base, indices));
+  }
+}
+
 template <>
 struct Lanes<Pack> {
   using Mask = PackMask;
@@ -64,6 +74,9 @@ struct Lanes<Pack> {
   static constexpr int count = pack_lanes;
 
   NEUTRAL_INLINE static Pack load(const double* from) { return hn::LoadU(RealTag(), from); }
+  NEUTRAL_INLINE static Pack load_each(const double* base, const std::uint64_t* indices) {
+    return load_lanes(RealTag(), base, indices);
+  }
   NEUTRAL_INLINE static Pack iota() { return hn::Iota(RealTag(), 0.0); }
   NEUTRAL_INLINE static std::array<Pack, 2> load_pair(const double* base, const std::int32_t* rows,
                                                       std::int64_t stride) {
@@ -201,8 +214,10 @@ template <class Word>
 requires std::is_same_v<Word, PackWord> NEUTRAL_INLINE Pack gather(const double* values, Word index) {
   return hn::GatherIndex(RealTag(), values, hn::BitCast(hn::RebindToSigned<WordTag>(), index.lanes));
 }
-NEUTRAL_INLINE void scatter(Pack value, double* values, PackWord index) {
-  hn::ScatterIndex(value.lanes, RealTag(), values, hn::BitCast(hn::RebindToSigned<WordTag>(), index.lanes));
+NEUTRAL_INLINE void store_each(Pack value, double* base, const std::uint64_t* indices) {
+  std::array<double, pack_lanes> lanes;
+  store(value, lanes.data());
+  for (int lane = 0; lane < pack_lanes; ++lane) base[indices[lane]] = lanes[lane];
 }
 NEUTRAL_INLINE Pack gather(const double* values, Pack index) { return gather(values, to_word(index)); }
 NEUTRAL_INLINE Pack gather(const std::uint16_t* values, Pack index) {

@@ -24,6 +24,7 @@ struct Lanes<double> {
   static constexpr int count = 1;
 
   NEUTRAL_INLINE static double load(const double* from) { return *from; }
+  NEUTRAL_INLINE static double load_each(const double* base, const std::uint64_t* indices) { return base[indices[0]]; }
   NEUTRAL_INLINE static double iota() { return 0.0; }
   /// The two adjacent numbers at base + row * stride, with a row for each lane.
   NEUTRAL_INLINE static std::array<double, 2> load_pair(const double* base, const std::int32_t* rows,

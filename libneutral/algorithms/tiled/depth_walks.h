@@ -25,6 +25,7 @@ class DepthWalks {
     count
   };
   static constexpr int lanes = Lanes<Pack>::count;
+  static constexpr int most_steps = 24;
 
  public:
   explicit DepthWalks(std::int64_t capacity) : walks_(count, capacity) {}
@@ -38,7 +39,7 @@ class DepthWalks {
 
   /// Leaves each particle with the budget that it has in its leg's last cell.
   void finish(const GridView& grid, const BankView& pool) {
-    for (int steps = 2; walks_.size > 0; steps = std::min(steps + 1 + steps / 4, 16)) pass(grid, pool, steps);
+    for (int steps = 2; walks_.size > 0; steps = std::min(steps + 1 + steps / 4, most_steps)) pass(grid, pool, steps);
   }
 
  private:
@@ -75,7 +76,18 @@ class DepthWalks {
       const Pack where = rows[place];
       const auto present = lanes_before(row, size);
       auto going = present;
-      for (int step = 0; step < steps; ++step) going = walk.advance(grid, going);
+      std::array<Pack, most_steps> distances;
+      std::array<std::array<std::uint64_t, lanes>, most_steps> cells;
+      for (int step = 0; step < steps; ++step) {
+        const auto crossing = walk.next_cell(grid);
+        distances[step] = crossing.distance;
+        store(to_word(crossing.cell_index), cells[step].data());
+        asm("" : "+m"(cells));  // loading each lane is faster than extracting it from the register
+        for (const std::uint64_t index : cells[step]) __builtin_prefetch(grid.density + index);
+      }
+      for (int step = 0; step < steps; ++step) {
+        going = walk.enter(going, distances[step], Lanes<Pack>::load_each(grid.density, cells[step].data()));
+      }
       write_back(pool, present && !going, where, walk.budget);
       put(kept, going, walk, where);
       kept += count_lanes(going);

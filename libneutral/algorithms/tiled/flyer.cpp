@@ -11,7 +11,6 @@ namespace {
 template <int Dims>
 class PoolFlyer final : public Flyer {
   using Mask = MaskOf<Pack>;
-  static constexpr int fields_used = field::count + 2 * Dims;
 
  public:
   PoolFlyer(const Step& step, const TerrainView& terrain)
@@ -41,14 +40,12 @@ class PoolFlyer final : public Flyer {
   }
 
  private:
+  /// Waits until there is room for several packs, so that their cache misses overlap.
   void top_up(Flight& flight, const BankView& pool) {
     const std::int64_t room = (pool_capacity(terrain_) - flight.in_pool) / lanes_per_pack * lanes_per_pack;
     const std::int64_t count = std::min(room, flight.parcel.size);
-    if (count == 0) return;
+    if (count == 0 || room < block_particles / 2) return;
     stages_.start(flight.parcel, pool, flight.in_pool, count);
-    for_each_block(pool, {flight.in_pool, flight.in_pool + count}, [&](auto views) {
-      for (const auto p : views) note_cell<Dims>(model_.grid, p);
-    });
     flight.in_pool += count;
     for (std::int64_t at = flight.in_pool; at % lanes_per_pack != 0; ++at) {
       copy_particle(particle_at(pool, 0), particle_at(pool, at));
@@ -58,14 +55,14 @@ class PoolFlyer final : public Flyer {
 
   NEUTRAL_INLINE static void copy_particle(Adjacent<double> from, Adjacent<double> to) {
     NEUTRAL_UNROLL
-    for (int name = 0; name < fields_used; ++name) to.set(name, from[name]);
+    for (int name = 0; name < field::count; ++name) to.set(name, from[name]);
   }
 
   void walk_depths(const BankView& pool, const Selection& packs) {
     std::int64_t first = 0;
     for_each_pack_block(pool, packs, [&](auto views) {
       for (const auto p : views) {
-        const Mask leaves = unfinished(p) && !stays_in_cell<Dims>(p, end_of_flight(p).distance);
+        const Mask leaves = unfinished(p) && !landing_of<Dims>(model_.grid, p, end_of_flight(p).distance).stays;
         if (any(leaves)) {
           const auto leg = leg_of<Dims>(model_.grid, terrain_, p);
           const Mask free = leaves && cannot_collide(model_.grid, terrain_, p, leg);
@@ -79,32 +76,39 @@ class PoolFlyer final : public Flyer {
   }
 
   /// Takes each particle through its next collision, face of a box, or census.
+  /// Each pack goes by the simplest of three ways that serves all its particles.
   template <class View>
   void take_events(std::span<const View> views, Columns& segments) {
-    Block<View> leaving;
-    for (const View p : views) leaving.add(p, !fly_within_cells(p));
+    std::array<NextEvent<Pack>, views_per_block<View>> ends;
+    for (std::size_t n = 0; n < views.size(); ++n) ends[n] = end_of_flight(views[n]);
+    Block<View> doubtful;
+    for (std::size_t n = 0; n < views.size(); ++n) doubtful.add(views[n], !land(views[n], ends[n], segments));
     Block<View> crossing;
-    for (const View p : leaving.span()) crossing.add(p, fly_legs(p, segments));
+    for (const View p : doubtful.span()) crossing.add(p, fly_legs(p, segments));
     Block<View> new_material;
     for (const View p : crossing.span()) {
       new_material.add(p, any(cross_facet<Dims>(model_, p, p[field::event] < event::collision, stages_.sums<View>())));
     }
     if (new_material.size > 0) stages_.look_up(new_material.span());
-    for (const View p : leaving.span()) note_cell<Dims>(model_.grid, p);
     Block<View> colliding;
     for (const View p : views) colliding.add(p, any(waiting_for(p, event::collision)));
     if (colliding.size > 0) stages_.collide_and_launch(colliding.span());
   }
 
-  /// The short way, for a pack whose flights all end in their cells. Returns false, and does nothing, for another.
+  /// For a pack whose flights are all sure to end in their boxes. Returns false, and does nothing, for another.
   template <class View>
-  NEUTRAL_INLINE bool fly_within_cells(View p) {
+  NEUTRAL_INLINE bool land(View p, const NextEvent<Pack>& end, Columns& segments) {
     const Mask live = unfinished(p);
-    const auto end = end_of_flight(p);
-    if (any(live && (!stays_in_cell<Dims>(p, end.distance) || p[field::events] >= model_.max_events))) return false;
-    score_in_cell(model_, p, fly_to(p, live, end.distance, stages_.sums<View>()));
-    move_origin<Dims>(p, live);
-    p.set(field::event, live, select(end.code == event::census, Pack(event::banked), end.code));
+    auto landing = landing_of<Dims>(model_.grid, p, end.distance);
+    if (!any(live && !landing.stays)) {
+      score_in_cell(model_, p, fly_to(p, live, end.distance, stages_.sums<View>()));
+    } else if (!any(live && !landing.in_box(model_.grid, terrain_, p, end.distance))) {
+      const auto track = fly_leg_to<Dims>(model_.grid, p, live, landing.at, end, stages_.sums<View>());
+      score(p, track.faces > 0.0, track, segments);
+    } else {
+      return false;
+    }
+    arrive(p, live, live, end);
     return true;
   }
 
@@ -115,15 +119,23 @@ class PoolFlyer final : public Flyer {
     const auto leg = leg_of<Dims>(model_.grid, terrain_, p);
     const auto end = end_of_leg(p, leg);
     const auto track = fly_leg(model_.grid, p, live, leg, end, stages_.sums<View>());
-    stages_.fail_if_stuck(p, live && is_stuck(model_, end, p[field::events]), end.distance);
-
     const Mask at_face = live && end.code < event::collision;
-    const Mask moved = at_face || track.faces > 0.0;
-    score_in_cell(model_, p, or_zero(!moved, track.length));
-    emit(p, moved, track, segments);
-    move_origin<Dims>(p, live && !at_face);
-    p.set(field::event, live && end.code == event::census, event::banked);
+    score(p, at_face || track.faces > 0.0, track, segments);
+    arrive(p, live, live && !at_face, end);
     return any(at_face);
+  }
+
+  template <class View>
+  NEUTRAL_INLINE void arrive(View p, Mask live, Mask flight_ends, const NextEvent<Pack>& end) {
+    stages_.fail_if_stuck(p, live && is_stuck(model_, end, p[field::events]), end.distance);
+    move_origin<Dims>(p, flight_ends);
+    p.set(field::event, live, select(end.code == event::census, Pack(event::banked), end.code));
+  }
+
+  template <class View>
+  NEUTRAL_INLINE void score(View p, Mask leaves_cell, const Track<Pack, Dims>& track, Columns& segments) const {
+    score_in_cell(model_, p, or_zero(!leaves_cell, track.length));
+    emit(p, leaves_cell, track, segments);
   }
 
   /// Queues a track, along with what its particle had scored in the cell where it began.
@@ -141,11 +153,11 @@ class PoolFlyer final : public Flyer {
       rows.put(SegmentLayout::to(axis), counts, track.to[axis]);
     }
     NEUTRAL_UNROLL
-    for (int score = 0; score < max_scores; ++score) {
-      if (score == layout_.scores) break;
-      rows.put(layout_.spread(score), counts, track.length * response(p, score));
-      rows.put(layout_.lump(score), counts, p[field::pending + score]);
-      p.set(field::pending + score, or_zero(!mask, p[field::pending + score]));
+    for (int n = 0; n < max_scores; ++n) {
+      if (n == layout_.scores) break;
+      rows.put(layout_.spread(n), counts, track.length * response(p, n));
+      rows.put(layout_.lump(n), counts, p[field::pending + n]);
+      p.set(field::pending + n, or_zero(!mask, p[field::pending + n]));
     }
     segments.size += count_lanes(counts);
   }

@@ -21,11 +21,8 @@ struct Flight {
   [[nodiscard]] bool done() const { return in_pool == 0 && parcel.size == 0; }
 };
 
-/// A particle in a pool also keeps the faces of its cell.
-inline constexpr int pool_fields = field::count + 6;
-
 /// Walks through rough terrain end at very different times, and need more company to fill their packs.
-constexpr std::int64_t pool_capacity(const TerrainView& terrain) { return terrain.rough ? segments_at_once : 64; }
+constexpr std::int64_t pool_capacity(const TerrainView& terrain) { return terrain.rough ? segments_at_once : 128; }
 
 /// Flies and collides particles, and leaves their tracks to be scored later. It never touches a tally.
 class Flyer {

@@ -107,7 +107,7 @@ class Tiled final : public Transport {
     Bank& spare = kept_[thread].pool;
     if (flight.pool.capacity() == 0) {
       flight.pool = spare.capacity() == pool_capacity(terrain_) ? std::exchange(spare, {})
-                                                                : Bank(options_, pool_capacity(terrain_), pool_fields);
+                                                                : Bank(options_, pool_capacity(terrain_), field::count);
       if (step_->model.dt < infinity) flight.survivors.reserve(flight.parcel.size);
     }
     do {

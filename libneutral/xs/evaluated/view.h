@@ -159,7 +159,7 @@ struct View {
 
   /// The interval of a grid that holds the energy.
   [[nodiscard]] NEUTRAL_INLINE std::int32_t find(const Grid& grid, double energy_ev) const {
-    return HashView::search(energies + grid.first_energy, hash.bucket(grid.number, energy_ev), energy_ev);
+    return HashView::search(energies + grid.first_energy, hash.bucket(hash.ranges[grid.number], energy_ev), energy_ev);
   }
 };
 
