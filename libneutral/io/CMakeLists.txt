@@ -28,6 +28,11 @@ target_link_libraries(neutral_io_common PRIVATE
 
 # Transport's decks, results, summaries and sweeps.
 add_library(neutral_io STATIC
+  nuclear/composition.cpp
+  nuclear/laws.cpp
+  nuclear/library.cpp
+  nuclear/nuclide_file.cpp
+  nuclear/object.cpp
   transport/agreement.cpp
   transport/as_run.cpp
   transport/deck.cpp
@@ -44,7 +49,7 @@ add_library(neutral_io STATIC
   transport/sweep_report.cpp
   transport/table_file.cpp)
 add_library(neutral::io ALIAS neutral_io)
-target_link_libraries(neutral_io PUBLIC neutral::io_common neutral::neutral PRIVATE fmt::fmt)
+target_link_libraries(neutral_io PUBLIC neutral::io_common neutral::neutral PRIVATE fmt::fmt HDF5::HDF5 pugixml::pugixml)
 
 set_target_properties(neutral_io_common neutral_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
 foreach(target neutral_io_common neutral_io)

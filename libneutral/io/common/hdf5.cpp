@@ -1,57 +1,22 @@
 #include "neutral/io/hdf5.h"
 
 #include <fmt/format.h>
-#include <hdf5.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <numeric>
 #include <utility>
+
+#include "hdf5_handle.h"
 
 namespace neutral::io {
 namespace {
 
 static_assert(std::is_same_v<hid_t, std::int64_t>);
 
-class Failure : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
-/// Passes on what an HDF5 call returned, or throws the innermost of its errors.
-template <class Status>
-Status checked(Status status) {
-  if (status >= 0) return status;
-  const int system_error = errno;
-  std::string cause = "HDF5 failed";
-  const H5E_walk2_t keep = [](unsigned /*depth*/, const H5E_error2_t* error, void* text) -> herr_t {
-    *static_cast<std::string*>(text) = error->desc;
-    return 0;
-  };
-  H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, keep, &cause);
-  // HDF5 buries a system error in a line of addresses and offsets.
-  throw Failure(cause.find("errno") == std::string::npos ? cause : std::generic_category().message(system_error));
-}
-
-/// Owns any kind of HDF5 identifier.
-class Id {
- public:
-  explicit Id(hid_t id) : id_(checked(id)) {}
-  Id(Id&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)) {}
-  Id(const Id&) = delete;
-  Id& operator=(const Id&) = delete;
-  ~Id() {
-    if (id_ >= 0) H5Idec_ref(id_);
-  }
-  [[nodiscard]] hid_t get() const { return id_; }
-  /// Closing a dataset writes what HDF5 has held back, so it can fail.
-  void close() { checked(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
-
- private:
-  hid_t id_;
-};
-
-void silence_errors() { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); }
+using h5::checked;
+using h5::Failure;
+using h5::Id;
+using h5::silence_errors;
 
 std::string shape_text(const Extents& extents) {
   std::string text;
@@ -60,9 +25,7 @@ std::string shape_text(const Extents& extents) {
 }
 
 Id open_cells(const std::filesystem::path& file, const std::string& name, const Extents& wanted) {
-  silence_errors();
-  if (H5Fis_hdf5(file.c_str()) == 0) throw Failure("it is not an HDF5 file");
-  const Id handle(H5Fopen(file.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+  const Id handle = h5::open_to_read(file);
   Id dataset(H5Dopen2(handle.get(), name.c_str(), H5P_DEFAULT));
   const H5T_class_t kind = H5Tget_class(Id(H5Dget_type(dataset.get())).get());
   if (kind != H5T_FLOAT && kind != H5T_INTEGER) throw Failure("it does not hold plain numbers");

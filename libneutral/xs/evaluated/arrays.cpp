@@ -1,6 +1,6 @@
 #include "xs/evaluated/arrays.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
