@@ -21,7 +21,8 @@ add_executable(neutral_quick_tests
 target_link_libraries(neutral_quick_tests PRIVATE rapidcheck ${CMAKE_DL_LIBS})
 
 add_executable(neutral_long_tests
-  long/benchmark_test.cpp long/error_bars_test.cpp long/identities_test.cpp long/slowing_down_test.cpp)
+  long/benchmark_test.cpp long/error_bars_test.cpp long/identities_test.cpp long/same_bits_test.cpp
+  long/slowing_down_test.cpp)
 
 # Tests run side by side, so a thread that spins while it waits takes the core from another test.
 set(shared_cores OMP_WAIT_POLICY=passive)
