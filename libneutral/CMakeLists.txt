@@ -58,6 +58,8 @@ add_library(neutral
   support/team.cpp
   tally/mesh_tallies.cpp
   tally/reports.cpp
+  tally/responses.cpp
+  tally/scoring.cpp
   tally/statistics.cpp
   xs/evaluated/arrays.cpp
   xs/evaluated/bins.cpp
@@ -65,6 +67,7 @@ add_library(neutral
   xs/evaluated/reactions.cpp
   xs/evaluated/validate.cpp
   xs/lookups.cpp
+  xs/makeup.cpp
   xs/materials.cpp
   xs/tables.cpp)
 neutral_add_simd_sources(neutral

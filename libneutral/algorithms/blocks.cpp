@@ -10,6 +10,12 @@ BlockStages::BlockStages(const Step& step) : model_(step.model), lookup_(step.lo
   single_sums_.clear();
 }
 
+void BlockStages::turn_to(std::int32_t batch, double* zone_bins, std::vector<Banked>& offspring) {
+  pack_sums_.batch = single_sums_.batch = batch;
+  pack_sums_.zones.bins = single_sums_.zones.bins = zone_bins;
+  pack_sums_.nursery.list = single_sums_.nursery.list = &offspring;
+}
+
 void BlockStages::move_sums_to(Sums& total) {
   pack_sums_.move_to(total);
   single_sums_.move_to(total);
@@ -75,6 +81,9 @@ void BlockStages::collide_and_launch(std::span<const View> views) {
 
 void BlockStages::start(Parcel& parcel, const BankView& bank, std::int64_t at, std::int64_t count) {
   const Selection all{at, at + count};
+  for (; at < all.end && !parcel.offspring.empty(); parcel.offspring.pop_back()) {
+    withdraw(parcel.offspring.back(), particle_at(bank, at++), model_.dt);
+  }
   while (at < all.end && !parcel.banked.empty()) {
     std::span<const Banked>& rest = parcel.banked.back();
     const std::int64_t taken = std::min(all.end - at, std::ssize(rest));

@@ -95,6 +95,9 @@ class alignas(64) BlockStages {
  public:
   explicit BlockStages(const Step& step);
 
+  /// Says where the zones' scores and the secondary particles of the next stages go.
+  void turn_to(std::int32_t batch, double* zone_bins, std::vector<Banked>& offspring);
+
   /// Brings the next `count` particles of a parcel into the bank from place `at`, ready for their first event.
   void start(Parcel& parcel, const BankView& bank, std::int64_t at, std::int64_t count);
 

@@ -10,6 +10,12 @@
 
 namespace neutral::core {
 
+/// What some particles of one batch have summed.
+struct Outcome {
+  Sums sums{};
+  std::vector<double> zones{};
+};
+
 /// What a tracker on the CPU is given for one step, and what it leaves.
 struct Step {
   Model model;
@@ -21,10 +27,14 @@ struct Step {
 
   Census census;
   std::vector<Sums> batches;
+  std::vector<double> zones;  ///< [batch][bin]
+
+  [[nodiscard]] std::size_t zone_bins() const { return zones.size() / batches.size(); }
 
   /// Takes what became of a parcel. Parcels must come in the order in which they were handed out.
-  void finish(std::int32_t batch, const Sums& sums, std::vector<Banked>&& survivors) {
-    add_to(batches[batch], sums);
+  void finish(std::int32_t batch, const Outcome& outcome, std::vector<Banked>&& survivors) {
+    add_to(batches[batch], outcome.sums);
+    for (std::size_t bin = 0; bin < outcome.zones.size(); ++bin) zones[batch * zone_bins() + bin] += outcome.zones[bin];
     if (!survivors.empty()) census.push_back(std::move(survivors));
   }
 };

@@ -7,4 +7,10 @@ namespace neutral::core {
 /// Fails the step because of a particle that flies for ever, or that has had `max_events` events.
 [[noreturn]] void fail_as_stuck(const Banked& banked, bool for_ever, double max_events);
 
+/// Fails the step if the secondary particles that `started` ones have led to, of which `waiting` have yet to start, are
+/// more than a subcritical system gives.
+void require_bounded(std::int64_t started, std::int64_t secondaries, std::int64_t waiting);
+
+[[noreturn]] void fail_as_unbounded();
+
 }  // namespace neutral::core

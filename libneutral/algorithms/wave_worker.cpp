@@ -19,15 +19,11 @@ struct CellDeposits {
   template <int Dims, class View>
   NEUTRAL_INLINE void deposit(View p, typename View::Mask mask, RunningSums<RealOf<View>>& sums) {
     const auto cells = lanes_of(cell_index<Dims>(model.grid, p));
-    NEUTRAL_UNROLL
-    for (int score = 0; score < max_scores; ++score) {
-      if (score == model.scores) break;
-      const auto amount = take_pending(p, mask, score, sums);
+    for (int score = 0; score < model.scores; ++score) {
+      const auto amount = take_pending(model, p, mask, score, sums);
       const auto amounts = lanes_of(amount);
-      for (std::uint32_t left = mask_bits(amount != 0.0); left != 0; left &= left - 1) {
-        const int lane = std::countr_zero(left);
-        mesh.add(arrays[score] + to_word(cells[lane]), amounts[lane]);
-      }
+      for_each_lane(amount != 0.0,
+                    [&](int lane) NEUTRAL_LAMBDA { mesh.add(arrays[score] + to_word(cells[lane]), amounts[lane]); });
     }
   }
 };
@@ -49,11 +45,14 @@ class Worker final : public WaveWorker {
       : stages_(step),
         model_(stages_.model()),
         tallies_(step.tallies),
-        deposits_{model_, SharedMesh(mode, step.tallies.tiling().cells() * model_.scores)} {}
+        deposits_{model_, SharedMesh(mode, step.tallies.tiling().cells() * model_.scores)},
+        zone_bins_(step.zone_bins()) {}
 
   void begin_wave(const BankView& bank, std::int32_t batch) override {
     bank_ = bank;
     batch_ = batch;
+    zones_.assign(zone_bins_, 0.0);
+    stages_.turn_to(batch, zones_.data(), offspring_);
     for (int score = 0; score < model_.scores; ++score) {
       deposits_.arrays[score] = tallies_.step_array(tallies_.shape().copy_of(batch), score);
     }
@@ -128,7 +127,7 @@ class Worker final : public WaveWorker {
     for (std::int64_t particle = begin; particle < end; ++particle) {
       const Adjacent<double> stored = particle_at(bank_, particle);
       const auto fields = history(stored, deposits_, stages_.sums<Adjacent<double>>(), observer);
-      for (int name = 0; name < field::count; ++name) stored.set(name, fields[name]);
+      for (int name = 0; name < field::in_use(model_.scores); ++name) stored.set(name, fields[name]);
     }
   }
 
@@ -149,10 +148,14 @@ class Worker final : public WaveWorker {
     return kept;
   }
 
-  void end_wave(Sums& total) override {
+  Outcome end_wave() override {
     deposits_.mesh.flush();
-    stages_.move_sums_to(total);
+    Outcome outcome{{}, std::move(zones_)};
+    stages_.move_sums_to(outcome.sums);
+    return outcome;
   }
+
+  std::vector<Banked>& offspring() override { return offspring_; }
 
  private:
   template <class Stage>
@@ -169,8 +172,8 @@ class Worker final : public WaveWorker {
   template <class Tally>
   std::array<double, field::count> history(Adjacent<double> stored, Tally& tally, RunningSums<double>& sums,
                                            const std::function<void(const Observation&)>& observer) {
-    std::array<double, field::count> fields;
-    for (int name = 0; name < field::count; ++name) fields[name] = stored[name];
+    std::array<double, field::count> fields{};
+    for (int name = 0; name < field::in_use(model_.scores); ++name) fields[name] = stored[name];
     const Adjacent<double> p{fields.data(), 1};
     const auto find = [&](std::int32_t material, double energy_ev) {
       std::int32_t interval = 0;
@@ -204,6 +207,9 @@ class Worker final : public WaveWorker {
   const Model& model_;
   MeshTallies& tallies_;
   CellDeposits deposits_;
+  std::size_t zone_bins_;
+  std::vector<double> zones_;
+  std::vector<Banked> offspring_;
   BankView bank_;
   std::int32_t batch_ = 0;
 };

@@ -22,8 +22,10 @@ class WaveWorker : public Stages {
   virtual void scout(std::int64_t particle) = 0;
   /// The particles that reached census. All must have finished.
   virtual std::vector<Banked> survivors(std::int64_t begin, std::int64_t end) = 0;
-  /// Completes this thread's additions to the mesh, and adds its sums to `total`.
-  virtual void end_wave(Sums& total) = 0;
+  /// Completes this thread's additions to the mesh, and returns its sums.
+  virtual Outcome end_wave() = 0;
+  /// The secondary particles that its collisions have made.
+  virtual std::vector<Banked>& offspring() = 0;
 };
 
 /// Defined once for each instruction set.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "algorithms/stuck.h"
 #include "algorithms/trackers.h"
 #include "algorithms/wave_worker.h"
 #include "simd/dispatch.h"
@@ -45,23 +46,54 @@ class WaveTransport final : public Transport {
         return make_wave_worker<target>(step, options_.tally.value_or(TallyMode::atomic));
       });
     }
-    for (bool first = true; !step.parcels.empty(); first = false) run_wave(step, workers, first);
+    for (bool first = true; !step.parcels.empty(); first = false) {
+      const std::int32_t batch = step.parcels.batch();
+      std::vector<Parcel> parcels;
+      std::int64_t started = 0;
+      while (!step.parcels.empty() && step.parcels.batch() == batch &&
+             started + parcel_size <= wave_capacity(options_)) {
+        parcels.push_back(step.parcels.take(parcel_size));
+        started += parcels.back().size;
+      }
+      run_wave(step, workers, std::move(parcels), first);
+      run_offspring(step, workers, batch, started);
+      step.watch.finished(started);
+    }
   }
 
  private:
-  void run_wave(Step& step, const Workers& workers, bool first) {
-    const std::int32_t batch = step.parcels.batch();
-    std::vector<Parcel> parcels;
-    std::vector<std::int64_t> starts{0};
-    while (!step.parcels.empty() && step.parcels.batch() == batch &&
-           starts.back() + parcel_size <= wave_capacity(options_)) {
-      parcels.push_back(step.parcels.take(parcel_size));
-      starts.push_back(starts.back() + parcels.back().size);
+  /// Runs the secondary particles of a wave as further waves, until there are none.
+  void run_offspring(Step& step, const Workers& workers, std::int32_t batch, std::int64_t started) {
+    std::vector<Banked> waiting;
+    for (std::int64_t secondaries = 0;;) {
+      for (const auto& worker : workers) {
+        std::vector<Banked>& made = worker->offspring();
+        waiting.insert(waiting.end(), made.begin(), made.end());
+        secondaries += std::ssize(made);
+        made.clear();
+      }
+      if (waiting.empty()) return;
+      require_bounded(started, secondaries, std::ssize(waiting));
+      std::vector<Parcel> parcels;
+      while (!waiting.empty() && std::ssize(parcels) < wave_capacity(options_) / parcel_size) {
+        Parcel& parcel = parcels.emplace_back();
+        parcel.batch = batch;
+        parcel.size = std::min(parcel_size, std::ssize(waiting));
+        parcel.offspring.assign(waiting.end() - parcel.size, waiting.end());
+        waiting.resize(waiting.size() - parcel.offspring.size());
+      }
+      run_wave(step, workers, std::move(parcels), false);
     }
+  }
+
+  void run_wave(Step& step, const Workers& workers, std::vector<Parcel> parcels, bool first) {
+    const std::int32_t batch = parcels.front().batch;
+    std::vector<std::int64_t> starts{0};
+    for (const Parcel& parcel : parcels) starts.push_back(starts.back() + parcel.size);
     const std::int64_t size = starts.back();
     if (bank_.capacity() < size) {
       bank_ = {};
-      bank_ = Bank(options_, size, field::count);
+      bank_ = Bank(options_, size, field::in_use(step.model.scores));
     }
     step.tallies.mark_all(step.tallies.shape().copy_of(batch));
     for (const auto& worker : workers) worker->begin_wave(bank_.view(), batch);
@@ -80,11 +112,11 @@ class WaveTransport final : public Transport {
     step.team.for_each(std::ssize(parcels), [&](std::int64_t n, int thread) {
       survivors[n] = workers[thread]->survivors(starts[n], starts[n + 1]);
     });
-    std::vector<Sums> sums(workers.size());
-    step.team.for_each(std::ssize(workers), [&](std::int64_t n, int /*thread*/) { workers[n]->end_wave(sums[n]); });
-    for (const Sums& part : sums) step.finish(batch, part, {});
+    std::vector<Outcome> outcomes(workers.size());
+    step.team.for_each(std::ssize(workers),
+                       [&](std::int64_t n, int /*thread*/) { outcomes[n] = workers[n]->end_wave(); });
+    for (const Outcome& part : outcomes) step.finish(batch, part, {});
     for (auto& block : survivors) step.finish(batch, {}, std::move(block));
-    step.watch.finished(size);
   }
 
   Options options_;

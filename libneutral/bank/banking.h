@@ -15,8 +15,14 @@ NEUTRAL_INLINE void withdraw(const Banked& banked, Adjacent<double> p, double dt
   for (int name = 0; name < field::cell; ++name) p.set(name, banked.fields[name]);
   NEUTRAL_UNROLL
   for (int axis = 0; axis < 3; ++axis) p.set(field::cell + axis, banked.cell[axis]);
-  p.set(field::time_left, dt);
+  p.set(field::reference_weight, from_bits(std::uint64_t{banked.reference_weight} << 32));
+  p.set(field::band_key, banked.band_key);
+  // One that waits for all of the step reaches census at once.
+  p.set(field::time_left, max(dt - banked.fields[field::wait], 0.0));
+  p.set(field::wait, max(banked.fields[field::wait] - dt, 0.0));
 }
+
+NEUTRAL_INLINE std::uint32_t upper_half(double value) { return static_cast<std::uint32_t>(to_bits(value) >> 32); }
 
 NEUTRAL_INLINE Banked to_banked(Adjacent<double> p, std::int32_t batch) {
   Banked banked;
@@ -25,6 +31,8 @@ NEUTRAL_INLINE Banked to_banked(Adjacent<double> p, std::int32_t batch) {
   NEUTRAL_UNROLL
   for (int axis = 0; axis < 3; ++axis) banked.cell[axis] = static_cast<std::int32_t>(p[field::cell + axis]);
   banked.batch = batch;
+  banked.reference_weight = upper_half(p[field::reference_weight]);
+  banked.band_key = static_cast<std::uint32_t>(p[field::band_key]);
   return banked;
 }
 
@@ -38,7 +46,7 @@ struct Fate {
 NEUTRAL_INLINE Fate control(Rng rng, Banked& banked, double target) {
   const Adjacent<double> p{banked.fields.data(), 1};
   const double weight = p[field::weight];
-  p.set(field::reference_weight, target);
+  banked.reference_weight = upper_half(target);
   if (weight >= 0.5 * target && weight <= 2.0 * target) return {1, weight};
   const double copies = floor(weight / target + draw_for<1>(rng, p, true)[0].a);
   return {static_cast<std::int64_t>(copies), weight > target ? weight / copies : target};

@@ -16,6 +16,7 @@ Particle to_particle(const Banked& banked) {
   particle.energy_ev = banked.fields[field::energy];
   particle.weight = banked.fields[field::weight];
   particle.batch = banked.batch;
+  particle.wait = banked.fields[field::wait];
   particle.identity = {std::bit_cast<std::uint64_t>(banked.fields[field::identity]),
                        std::bit_cast<std::uint64_t>(banked.fields[field::identity + 1])};
   return particle;

@@ -12,10 +12,13 @@
 
 namespace neutral::core {
 
+/// A particle between steps, or a secondary one that has yet to start; its field::wait counts from that step's start.
 struct Banked {
   std::array<double, field::cell> fields;
   std::array<std::int32_t, 3> cell;
   std::int32_t batch;
+  std::uint32_t reference_weight;  ///< the upper half of its bits: a threshold needs no more
+  std::uint32_t band_key;
 };
 
 Particle to_particle(const Banked& banked);
@@ -50,10 +53,11 @@ struct Births {
 struct Parcel {
   std::int32_t batch = 0;
   std::vector<std::span<const Banked>> banked;  ///< taken from the back
+  std::vector<Banked> offspring;                ///< taken first, and from the back, which keeps it short
   std::int64_t first_birth = 0;
   std::int64_t births = 0;
   double birth_weight = 0.0;
-  std::int64_t size = 0;  ///< of both kinds
+  std::int64_t size = 0;  ///< of all three kinds
 };
 
 /// Hands out a step's particles, batch by batch.

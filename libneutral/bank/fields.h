@@ -1,9 +1,11 @@
 #pragma once
 
+#include "neutral/limits.h"
+
 namespace neutral::core {
 
 /// Energy deposition is always score 0.
-inline constexpr int max_scores = 2;
+inline constexpr int max_scores = limits::cell_scores;
 
 /// What a particle in flight consists of. Every field is 8 bytes, so that one address rule serves all layouts.
 namespace field {
@@ -13,12 +15,14 @@ enum Field : int {
   direction = origin + 3,  ///< u, v, w
   energy = direction + 3,  ///< eV
   weight,
-  reference_weight,  ///< what roulette measures the weight by
-  identity,          ///< two words
+  wait,      ///< seconds after the census until a delayed neutron sets out
+  identity,  ///< two words
   stream_position = identity + 2,
-  cell,  ///< i, j, k
+  cell,                         ///< i, j, k
+  reference_weight = cell + 3,  ///< what roulette measures the weight by
+  band_key,  ///< a whole number below 2^32 that picks the bands of probability tables, until the next collision
 
-  time_left = cell + 3,  ///< seconds from the flight's origin to census
+  time_left,  ///< seconds from the flight's origin to census
   speed,
   flown,    ///< metres from the origin, up to which the flight has been scored
   settled,  ///< metres from the origin at which the medium last changed
@@ -29,11 +33,15 @@ enum Field : int {
   absorb,   ///< m^2/kg
   heating,  ///< eV m^2/kg
   event,
-  distance,  ///< metres from the origin to the event
-  events,    ///< how many it has had in this step
-  pending,   ///< for each score, what it has scored in this cell so far; deposition is per unit density
+  distance,       ///< metres from the origin to the event
+  first_elastic,  ///< see Row
+  events,         ///< how many it has had in this step
+  pending,        ///< for each score, what it has scored in this cell so far; all but fluence per unit density
   count = pending + max_scores,
 };
+
+/// Those that a particle uses.
+constexpr int in_use(int scores) { return pending + scores; }
 }  // namespace field
 
 /// The values of field::event. A facet's is its axis: 0, 1 or 2.

@@ -70,6 +70,30 @@ NEUTRAL_INLINE std::array<Draw<RealOf<View>>, Count> draw_for(Rng rng, View p, t
   return draws;
 }
 
+/// Calls visit(lane) for each lane of a mask.
+template <class Mask, class Visit>
+NEUTRAL_INLINE void for_each_lane(Mask mask, const Visit& visit) {
+  if constexpr (std::is_same_v<Mask, bool>) {
+    if (mask) visit(0);
+  } else {
+    for (std::uint32_t left = mask_bits(mask); left != 0; left &= left - 1) visit(std::countr_zero(left));
+  }
+}
+
+/// Calls visit(score) for each score. A GPU needs the loop unrolled, to keep the particle in registers.
+template <class Visit>
+NEUTRAL_INLINE void for_each_score(int scores, const Visit& visit) {
+  visit(0);
+#ifdef __CUDA_ARCH__
+  NEUTRAL_UNROLL
+  for (int score = 1; score < max_scores; ++score) {
+    if (score < scores) visit(score);
+  }
+#else
+  for (int score = 1; score < scores; ++score) visit(score);
+#endif
+}
+
 /// The particles whose event is `code`.
 template <class View>
 NEUTRAL_INLINE typename View::Mask waiting_for(View p, double code) {

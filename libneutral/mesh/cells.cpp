@@ -35,21 +35,6 @@ Box bounds_of(const Cylinder& cylinder) {
   return around(cylinder.centre, reach);
 }
 
-/// The cells whose centres are in a box.
-Tile cells_in(const Mesh& mesh, const Box& box) {
-  Tile tile{{0, 0, 0}, {1, 1, 1}};
-  for (int axis = 0; axis < mesh.dimensions(); ++axis) {
-    const auto centres_below = [&](double limit) {
-      const auto& edges = mesh.edges(axis);
-      const auto is_below = [&](const double& edge) { return centre_of(edges, &edge - edges.data()) < limit; };
-      return std::partition_point(edges.begin(), edges.end() - 1, is_below) - edges.begin();
-    };
-    tile.first[axis] = centres_below(box.lower[axis]);
-    tile.size[axis] = centres_below(box.upper[axis]) - tile.first[axis];
-  }
-  return tile;
-}
-
 Vector offset_from(const Vector& centre, const Mesh& mesh, const Index3& cell) {
   Vector offset{};
   for (int axis = 0; axis < mesh.dimensions(); ++axis) {
@@ -82,6 +67,20 @@ auto test_for(const Cylinder& cylinder, const Mesh& mesh) {
 Tile whole(const Mesh& mesh) { return {{0, 0, 0}, mesh.shape()}; }
 
 }  // namespace
+
+Tile cells_in(const Mesh& mesh, const Box& box) {
+  Tile tile{{0, 0, 0}, {1, 1, 1}};
+  for (int axis = 0; axis < mesh.dimensions(); ++axis) {
+    const auto centres_below = [&](double limit) {
+      const auto& edges = mesh.edges(axis);
+      const auto is_below = [&](const double& edge) { return centre_of(edges, &edge - edges.data()) < limit; };
+      return std::partition_point(edges.begin(), edges.end() - 1, is_below) - edges.begin();
+    };
+    tile.first[axis] = centres_below(box.lower[axis]);
+    tile.size[axis] = centres_below(box.upper[axis]) - tile.first[axis];
+  }
+  return tile;
+}
 
 void for_each_row(const Team& team, const Tile& box, const std::function<void(const Index3&, std::int64_t)>& visit) {
   constexpr std::int64_t grain = 1 << 17;

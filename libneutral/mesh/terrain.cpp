@@ -19,7 +19,7 @@ void raise_to(T& shared, T value) {
 
 }  // namespace
 
-Terrain::Terrain(const Axes& axes) : axes_(axes) {
+Terrain::Terrain(const Axes& axes, const Scoring& scoring) : axes_(axes), scoring_(scoring) {
   for (int axis = 0; axis < 3; ++axis) {
     planes_[axis].resize(axes.mesh().shape()[axis]);
     box_ends_[axis].resize(2 * planes_[axis].size());
@@ -79,12 +79,13 @@ void Terrain::make_boxes() {
     all += std::ssize(planes);
     optional += std::ranges::count(planes, Change::density);
   }
-  view_.rough = optional * cells_per_face > all;
+  view_.rough = optional * cells_per_face > all && !scoring_.zones_need_density();
   const Change least = view_.rough ? Change::kind : Change::density;
   for (int axis = 0; axis < 3; ++axis) {
     const std::size_t cells = planes_[axis].size();
     for (std::size_t first = 0, end = 1; end <= cells; ++end) {
-      if (end < cells && planes_[axis][end] < least) continue;
+      if (end < cells && planes_[axis][end] < least && !scoring_.zones_change(axis, static_cast<std::int64_t>(end)))
+        continue;
       for (std::size_t cell = first; cell < end; ++cell) {
         box_ends_[axis][2 * cell] = static_cast<double>(first);
         box_ends_[axis][2 * cell + 1] = static_cast<double>(end - 1);

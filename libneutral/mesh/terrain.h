@@ -8,13 +8,15 @@
 #include "mesh/axes.h"
 #include "mesh/cells.h"
 #include "mesh/terrain_view.h"
+#include "tally/scoring.h"
 #include "xs/tables.h"
 
 namespace neutral::core {
 
 class Terrain {
  public:
-  explicit Terrain(const Axes& axes);
+  /// No box reaches across the edge of a zone.
+  Terrain(const Axes& axes, const Scoring& scoring);
 
   void survey(const Cells& cells, const Tables& tables, const Team& team);
   /// Takes a survey that was made elsewhere. `planes` has those of x, then y, then z.
@@ -25,6 +27,7 @@ class Terrain {
   void make_boxes();
 
   const Axes& axes_;
+  const Scoring& scoring_;
   std::array<std::vector<Change>, 3> planes_;  ///< the greatest change across the plane below each cell
   std::array<std::vector<double>, 3> box_ends_;
   TerrainView view_;

@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "physics/evaluated/collision.h"
 #include "physics/flight.h"
 
 NEUTRAL_TARGET_BEGIN
@@ -33,11 +34,6 @@ NEUTRAL_INLINE RealOf<View> choose_recoil(const NucleiView& nuclei, View p, type
 }
 
 template <class View>
-NEUTRAL_INLINE Triple<RealOf<View>> direction_of(View p) {
-  return {p[field::direction], p[field::direction + 1], p[field::direction + 2]};
-}
-
-template <class View>
 NEUTRAL_INLINE void scatter(View p, typename View::Mask mask, const Triple<RealOf<View>>& exit_cm, RealOf<View> recoil,
                             RunningSums<RealOf<View>>& sums) {
   const auto exit = scatter_elastic(direction_of(p), exit_cm, recoil);
@@ -47,6 +43,19 @@ NEUTRAL_INLINE void scatter(View p, typename View::Mask mask, const Triple<RealO
   const auto after = select(mask && recoil > 0.0, before * exit.energy_ratio, before);
   p.set(field::energy, after);
   sums.add(sum::collided + 1, mask, p[field::weight] * (after - before));
+}
+
+/// Particles that have slowed below the energy floor deposit what they have.
+template <class View>
+NEUTRAL_INLINE void stop_at_floor(const Model& model, View p, typename View::Mask mask,
+                                  RunningSums<RealOf<View>>& sums) {
+  sums.book(sum::cutoff, mask, p[field::weight], p[field::energy]);
+  const auto left_ev = or_zero(mask, p[field::weight] * p[field::energy]);
+  for_each_score(model.scores, [&](int score) NEUTRAL_LAMBDA {
+    if (score != 0 && score != model.scoring.neutron_heating) return;
+    p.set(field::pending + score, mask, p[field::pending + score] + left_ev / p[field::density]);
+  });
+  if (model.zones) score_zones(model, p, ZoneEvent::Kind::stop, left_ev, 0, sums.zones);
 }
 
 /// Returns the particles that end.
@@ -59,6 +68,13 @@ NEUTRAL_INLINE typename View::Mask collide_standard(const Model& model, View p, 
   const Real energy_ev = p[field::energy];
   Real chance = p[field::scatter] / (p[field::scatter] + p[field::absorb]);  // of going on
   typename View::Mask survives = mask && draws[0].a < chance;
+  const auto evaluated = model.evaluated ? mask && p[field::first_elastic] >= 0.0 : typename View::Mask(false);
+  if (model.evaluated && model.nuclei.fissile) {
+    // Under implicit capture too, fission neutrons come as they would in an analog game, from a number of its own.
+    const Real u = model.capture == Capture::analog ? draws[0].a : draw_for<1>(model.rng, p, evaluated)[0].a;
+    const auto absorbed = evaluated && u >= chance;
+    if (any(absorbed)) absorb_evaluated(model, p, absorbed, (u - chance) / (1.0 - chance), sums);
+  }
   if (model.capture == Capture::analog) {
     sums.book(sum::collided, mask && !survives, -weight, energy_ev);
   } else {
@@ -75,15 +91,21 @@ NEUTRAL_INLINE typename View::Mask collide_standard(const Model& model, View p, 
   if (!any(survives)) return mask;
 
   // Given that it fell below `chance`, the same number is even on (0, chance), and so can choose the nucleus too.
-  const Real recoil = choose_recoil(model.nuclei, p, survives, draws[0].a / chance);
+  const Real choice = draws[0].a / chance;
+  auto ended = mask && !survives;
+  if (model.evaluated) {
+    const auto scatters = survives && evaluated;
+    if (any(scatters)) ended = ended || scatter_evaluated(model, p, scatters, choice, {draws[0].b, draws[1].b}, sums);
+    p.set(field::band_key, mask, band_key_of(to_bits(draws[1].a + 1.0)));  // bits far too low to show in the depth
+    survives = survives && !evaluated;
+    if (!any(survives)) return ended;
+  }
+  const Real recoil = choose_recoil(model.nuclei, p, survives, choice);
   scatter(p, survives, isotropic(draws[0].b, draws[1].b), recoil, sums);
 
   const auto stopped = survives && recoil > 0.0 && p[field::energy] < model.energy_floor_ev;
-  if (any(stopped)) {
-    sums.book(sum::cutoff, stopped, p[field::weight], p[field::energy]);
-    p.set(field::pending, stopped, p[field::pending] + p[field::weight] * p[field::energy] / p[field::density]);
-  }
-  return (mask && !survives) || stopped;
+  if (any(stopped)) stop_at_floor(model, p, stopped, sums);
+  return ended || stopped;
 }
 
 /// Returns the particles that end.

@@ -9,8 +9,7 @@
 #include "mesh/geometry.h"
 #include "physics/miniapp.h"
 #include "physics/model.h"
-#include "tally/running_sums.h"
-#include "xs/interpolate.h"
+#include "tally/further_scores.h"
 
 NEUTRAL_TARGET_BEGIN
 
@@ -34,12 +33,38 @@ NEUTRAL_INLINE RealOf<View> cell_index(const GridView& grid, View p) {
 }
 
 template <class View>
+NEUTRAL_INLINE Triple<RealOf<View>> direction_of(View p) {
+  return {p[field::direction], p[field::direction + 1], p[field::direction + 2]};
+}
+
+/// Summed tables have the smooth cross sections. Probability tables change them for each particle.
+template <class View>
+NEUTRAL_LARGE void apply_probability_tables(const NucleiView& nuclei, View p, typename View::Mask mask) {
+  for_each_lane(mask, [&](int lane) {
+    const Adjacent<double> one = p.lane(lane);
+    const Encounter at = encounter_of(one);
+    const evaluated::Partials change =
+        unresolved_change(nuclei, nuclei.first[at.material], nuclei.first[at.material + 1], at.energy_ev, at.band_key);
+    one.set(field::scatter, max(one[field::scatter] + change.scattering(), 0.0));
+    one.set(field::absorb, max(one[field::absorb] + change.absorption(), 0.0));
+  });
+}
+
+template <class View>
 NEUTRAL_INLINE void set_cross_sections(const Model& model, View p, const std::int32_t* rows) {
   const auto energy_ev = p[field::energy];
   const auto found = interpolate(model.tables, rows, energy_ev);
+  const auto table_heating = max(found.heating, RealOf<View>(0.0)) * energy_ev;
   p.set(field::scatter, found.scatter);
   p.set(field::absorb, found.absorb);
-  p.set(field::heating, found.heating * energy_ev);
+  if (!model.evaluated) {
+    p.set(field::heating, table_heating);
+    return;
+  }
+  p.set(field::heating, select(found.first_elastic < 0.0, table_heating, found.heating));
+  p.set(field::first_elastic, found.first_elastic);
+  const auto unresolved = may_be_unresolved(model.nuclei, energy_ev);
+  if (any(unresolved)) apply_probability_tables(model.nuclei, p, unresolved);
 }
 
 /// Readies newborn or banked particles for the step, and returns the number for their launch().
@@ -53,8 +78,7 @@ NEUTRAL_INLINE RealOf<View> begin_step(const Model& model, View p) {
   p.set(field::settled, 0.0);
   p.set(field::events, 0.0);
   p.set(field::event, event::unknown);
-  NEUTRAL_UNROLL
-  for (int score = 0; score < max_scores; ++score) p.set(field::pending + score, 0.0);
+  for_each_score(model.scores, [&](int score) NEUTRAL_LAMBDA { p.set(field::pending + score, 0.0); });
   if (model.physics == Physics::miniapp) {
     set_stream(p, miniapp::stream<Real>(model.rng, model.seed, model.step, to_bits(p[field::identity])));
   }
@@ -139,30 +163,31 @@ NEUTRAL_INLINE typename View::Mask find_event(const Model& model, View p, typena
   return mask && is_stuck(model, next, p[field::events]);
 }
 
-/// What a metre of track adds to a score, for unit weight. Deposition is per unit density.
+/// What a track, which is weight times length, adds to a score by cell. All but fluence are per unit density.
 template <class View>
-NEUTRAL_INLINE RealOf<View> response(View p, int score) {
-  return score == 0 ? p[field::heating] : RealOf<View>(1.0);
+NEUTRAL_INLINE RealOf<View> scored(const Model& model, View p, int score, RealOf<View> track) {
+  if (score == 0) return track * p[field::heating];
+  return model.by_mass(score) ? track * further_response(model, p, track != 0.0, score) : track;
 }
 
-/// Flies on to `distance` from the origin. Returns weight times the length flown, which the caller scores.
+/// Flies on to `distance` from the origin, within one material, density and set of zones.
+/// Returns weight times the length flown, which the caller scores by cell.
 template <class View>
-NEUTRAL_INLINE RealOf<View> fly_to(View p, typename View::Mask mask, RealOf<View> distance,
+NEUTRAL_INLINE RealOf<View> fly_to(const Model& model, View p, typename View::Mask mask, RealOf<View> distance,
                                    RunningSums<RealOf<View>>& sums) {
   const auto track = or_zero(mask, p[field::weight] * (distance - p[field::flown]));
   sums.values[sum::track_length] = sums.values[sum::track_length] + track;
   p.set(field::flown, mask, distance);
+  if (model.zones) score_zones(model, p, ZoneEvent::Kind::track, track, 0, sums.zones);
   return track;
 }
 
 /// Scores a track that lies within the particle's cell.
 template <class View>
 NEUTRAL_INLINE void score_in_cell(const Model& model, View p, RealOf<View> track) {
-  NEUTRAL_UNROLL
-  for (int score = 0; score < max_scores; ++score) {
-    if (score < model.scores)
-      p.set(field::pending + score, mul_add(track, response(p, score), p[field::pending + score]));
-  }
+  for_each_score(model.scores, [&](int score) NEUTRAL_LAMBDA {
+    p.set(field::pending + score, p[field::pending + score] + scored(model, p, score, track));
+  });
 }
 
 /// Makes the point that has been reached the origin of the next flight.
@@ -180,15 +205,20 @@ NEUTRAL_INLINE void move_origin(View p, typename View::Mask mask) {
 
 /// Leaks the particles of `mask`, which have reached a face of the mesh across `axis`, unless that face reflects.
 template <class View>
-NEUTRAL_INLINE void leak(const AxisView& along, int axis, View p, typename View::Mask mask,
+NEUTRAL_INLINE void leak(const Model& model, int axis, View p, typename View::Mask mask,
                          RunningSums<RealOf<View>>& sums) {
   using Mask = typename View::Mask;
+  const AxisView& along = model.grid.axes[axis];
   const Mask upper = p[field::direction + axis] > 0.0;
   const Mask leaks = mask && ((upper && Mask(!along.reflects[1])) || (!upper && Mask(!along.reflects[0])));
   if (!any(leaks)) return;
   sums.book(sum::leaked, leaks, p[field::weight], p[field::energy]);
-  sums.add(sum::leaked_by_face + 2 * axis, leaks && !upper, p[field::weight]);
-  sums.add(sum::leaked_by_face + 2 * axis + 1, leaks && upper, p[field::weight]);
+  NEUTRAL_UNROLL
+  for (int side = 0; side < 2; ++side) {
+    const auto weight = or_zero(leaks && (side == 0 ? !upper : upper), p[field::weight]);
+    sums.add(sum::leaked_by_face + 2 * axis + side, leaks, weight);
+    if (model.zones) score_zones(model, p, ZoneEvent::Kind::leak, weight, 2 * axis + side, sums.zones);
+  }
   p.set(field::event, leaks, event::gone);
 }
 
@@ -212,7 +242,7 @@ NEUTRAL_INLINE typename View::Mask cross_facet(const Model& model, View p, typen
     face[axis] = p[field::cell + axis] + or_zero(forward, Real(1.0));
     const Mask wall = crossing && (face[axis] == 0.0 || face[axis] == along.cells);
     p.set(field::cell + axis, crossing && !wall, face[axis] - or_zero(!forward, Real(1.0)));
-    if (any(wall)) leak(along, axis, p, wall, sums);
+    if (any(wall)) leak(model, axis, p, wall, sums);
     at_wall = at_wall || wall;
   }
 

@@ -9,20 +9,20 @@ NEUTRAL_TARGET_BEGIN
 
 /// Empties a score's field::pending, and returns what is to be added to the cell for it.
 template <class View>
-NEUTRAL_INLINE RealOf<View> take_pending(View p, typename View::Mask mask, int score, RunningSums<RealOf<View>>& sums) {
+NEUTRAL_INLINE RealOf<View> take_pending(const Model& model, View p, typename View::Mask mask, int score,
+                                         RunningSums<RealOf<View>>& sums) {
   const auto pending = p[field::pending + score];
   p.set(field::pending + score, or_zero(!mask, pending));
-  if (score > 0) return or_zero(mask, pending);
-  const auto deposit = or_zero(mask, pending * p[field::density]);
-  sums.values[sum::deposit] = sums.values[sum::deposit] + deposit;
-  return deposit;
+  const auto amount = or_zero(mask, model.by_mass(score) ? pending * p[field::density] : pending);
+  if (score == 0) sums.values[sum::deposit] = sums.values[sum::deposit] + amount;
+  return amount;
 }
 
 /// Flies to the event that find_event() found.
 template <class View>
 NEUTRAL_INLINE void fly_to_event(const Model& model, View p, typename View::Mask mask,
                                  RunningSums<RealOf<View>>& sums) {
-  score_in_cell(model, p, fly_to(p, mask, p[field::distance], sums));
+  score_in_cell(model, p, fly_to(model, p, mask, p[field::distance], sums));
 }
 
 /// Returns the particles that need another material's cross sections.

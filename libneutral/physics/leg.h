@@ -164,7 +164,7 @@ struct Track {
 /// Flies the particles of `mask` to the end of their leg, which is at `to` in cell units, and sets field::event to what
 /// waits there. In rough terrain their budget must have been walked to that end.
 template <int Dims, class View>
-NEUTRAL_INLINE Track<RealOf<View>, Dims> fly_leg_to(const GridView& grid, View p, typename View::Mask mask,
+NEUTRAL_INLINE Track<RealOf<View>, Dims> fly_leg_to(const Model& model, View p, typename View::Mask mask,
                                                     const std::array<RealOf<View>, Dims>& to,
                                                     const NextEvent<RealOf<View>>& end,
                                                     RunningSums<RealOf<View>>& sums) {
@@ -176,14 +176,14 @@ NEUTRAL_INLINE Track<RealOf<View>, Dims> fly_leg_to(const GridView& grid, View p
   for (int axis = 0; axis < Dims; ++axis) {
     const Real start = p[field::cell + axis];
     const Real cell = select(mask, floor(to[axis]), start);
-    track.from[axis] = in_cell_units(grid.axes[axis], position_at(p, axis, p[field::flown]), start);
+    track.from[axis] = in_cell_units(model.grid.axes[axis], position_at(p, axis, p[field::flown]), start);
     track.faces = track.faces + abs(cell - start);
     p.set(field::cell + axis, cell);
   }
   sums.values[sum::facets] = sums.values[sum::facets] + track.faces;
   p.set(field::events, p[field::events] + track.faces);
   p.set(field::event, mask, end.code);
-  track.length = fly_to(p, mask, end.distance, sums);
+  track.length = fly_to(model, p, mask, end.distance, sums);
   return track;
 }
 
@@ -203,10 +203,10 @@ NEUTRAL_INLINE std::array<RealOf<View>, Dims> end_point(const GridView& grid, Vi
 }
 
 template <int Dims, class View>
-NEUTRAL_INLINE Track<RealOf<View>, Dims> fly_leg(const GridView& grid, View p, typename View::Mask mask,
+NEUTRAL_INLINE Track<RealOf<View>, Dims> fly_leg(const Model& model, View p, typename View::Mask mask,
                                                  const Leg<RealOf<View>, Dims>& leg, const NextEvent<RealOf<View>>& end,
                                                  RunningSums<RealOf<View>>& sums) {
-  return fly_leg_to<Dims>(grid, p, mask, end_point(grid, p, leg, end), end, sums);
+  return fly_leg_to<Dims>(model, p, mask, end_point(model.grid, p, leg, end), end, sums);
 }
 
 /// Where a flight ends if it meets no face of its box. Most end well inside a cell, and then their position is proof

@@ -5,7 +5,8 @@
 #include "mesh/grid_view.h"
 #include "neutral/options.h"
 #include "source/emitter.h"
-#include "xs/table_view.h"
+#include "tally/scoring_view.h"
+#include "xs/nuclei_view.h"
 
 namespace neutral::core {
 
@@ -15,16 +16,22 @@ struct Model {
   TablesView tables;  ///< one for each material
   NucleiView nuclei;
   Emission emission;
+  ScoringView scoring;
 
   Physics physics = Physics::standard;
   Rng rng = Rng::philox;
   Capture capture = Capture::analog;
-  int scores = 1;
+  int scores = 1;        ///< by cell
+  bool fluence = false;  ///< it is score 1; all others are weighted by density
+  bool zones = false;
+  bool evaluated = false;  ///< some material has evaluated data
   double energy_floor_ev = 0.0;
   double max_events = 0.0;
   std::uint64_t seed = 0;
   std::uint64_t step = 0;  ///< from 1
   double dt = 0.0;
+
+  [[nodiscard]] constexpr bool by_mass(int score) const { return score != 1 || !fluence; }
 };
 
 }  // namespace neutral::core

@@ -40,6 +40,14 @@ using WordOf = typename Lanes<Real>::Word;
 
 NEUTRAL_INLINE bool any(bool mask) { return mask; }
 NEUTRAL_INLINE std::uint32_t mask_bits(bool mask) { return mask ? 1U : 0U; }
+/// The place of the lowest bit of a word that has one.
+NEUTRAL_INLINE int lowest_bit(std::uint64_t word) {
+#ifdef __CUDA_ARCH__
+  return __ffsll(static_cast<long long>(word)) - 1;
+#else
+  return __builtin_ctzll(word);
+#endif
+}
 NEUTRAL_INLINE double select(bool mask, double yes, double no) { return mask ? yes : no; }
 NEUTRAL_INLINE std::uint64_t select(bool mask, std::uint64_t yes, std::uint64_t no) { return mask ? yes : no; }
 NEUTRAL_INLINE double or_zero(bool mask, double value) { return mask ? value : 0.0; }

@@ -39,6 +39,15 @@
 #define NEUTRAL_SHARED [[gnu::noinline]] inline
 #endif
 
+#define NEUTRAL_LAMBDA __attribute__((always_inline))
+
+/// Marks a large function of a view. A GPU must inline it to keep the particle in registers; a CPU need not.
+#ifdef __CUDACC__
+#define NEUTRAL_LARGE NEUTRAL_INLINE
+#else
+#define NEUTRAL_LARGE [[gnu::noinline]]
+#endif
+
 #if defined(__CUDA_ARCH__) || (defined(__clang__) && !defined(__CUDACC__))
 #define NEUTRAL_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)

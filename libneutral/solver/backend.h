@@ -11,6 +11,7 @@
 #include "physics/model.h"
 #include "source/sources.h"
 #include "tally/mesh_tallies.h"
+#include "tally/scoring.h"
 #include "tally/sums.h"
 #include "xs/materials.h"
 
@@ -29,11 +30,13 @@ struct Setup {
   Team team;
   Axes axes;
   Materials materials;
+  Scoring scoring;
   TallyShape tallies;
 };
 
 struct StepOutcome {
   std::vector<Sums> batches;
+  std::vector<double> zones;  ///< [batch][bin]
   std::int64_t alive = 0;
 };
 

@@ -17,7 +17,7 @@ class CpuBackend final : public Backend {
         cells_(std::move(cells)),
         tallies_(cache_tiling(setup.axes.mesh(), setup.tallies.scores), setup.tallies, setup.team) {
     if (setup.options.tracker == "tiled") {
-      terrain_ = std::make_unique<Terrain>(setup.axes);
+      terrain_ = std::make_unique<Terrain>(setup.axes, setup.scoring);
       transport_ =
           make_tiled_transport(setup.options, tallies_.tiling(), setup.tallies.scores, terrain_->view(), setup.team);
     } else {
@@ -41,16 +41,21 @@ class CpuBackend final : public Backend {
     if (setup_.materials.count() > 1) model.grid.material = cells_.material.data();
     const Parcels parcels(census_, setup_.births(sources));
     Team::Watch watch(setup_.team, monitor, parcels.total());
-    Step step{model,       setup_.materials.lookup(),
-              setup_.team, watch,
-              parcels,     tallies_,
-              {},          std::vector<Sums>(setup_.options.batches)};
+    Step step{model,
+              setup_.materials.lookup(),
+              setup_.team,
+              watch,
+              parcels,
+              tallies_,
+              {},
+              std::vector<Sums>(setup_.options.batches),
+              std::vector<double>(setup_.options.batches * setup_.scoring.bins())};
     transport_->run(step);
     control_population(setup_.options, setup_.team, step.census, step.batches);
 
     earlier_census_ = std::exchange(census_, std::move(step.census));
     tallies_.keep_step();
-    return {std::move(step.batches), population(census_)};
+    return {std::move(step.batches), std::move(step.zones), population(census_)};
   }
 
   void undo_step() override {
@@ -113,9 +118,9 @@ double cpu_backend_bytes(const Problem& problem, const Options& settled, Timing 
   const double held = std::max(born, static_cast<double>(settled.census_particles.value_or(0)));
   const bool keeps_emitting = problem.sources.size() > 1 || std::holds_alternative<Rate>(problem.sources[0].emission);
   const double census = timing == Timing::steady ? 0.0 : sizeof(Banked) * (2.0 * held + (keeps_emitting ? born : 0.0));
-  const std::int64_t working = settled.tracker == "tiled"
-                                   ? arena_bytes(tiling, settled)
-                                   : std::min(wave_capacity(settled), settled.particles) * 8 * (field::count + 2);
+  const std::int64_t working = settled.tracker == "tiled" ? arena_bytes(tiling, settled)
+                                                          : std::min(wave_capacity(settled), settled.particles) * 8 *
+                                                                (field::in_use(shape.scores) + 2);
   return cells + census + static_cast<double>(working) + 3e6 * static_cast<double>(settled.threads.value_or(1));
 }
 

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <optional>
 
+#include "algorithms/stuck.h"
 #include "neutral/names.h"
 #include "solver/backend.h"
 #include "solver/require.h"
@@ -23,6 +24,8 @@ struct Progress {
   std::int64_t steps = 0;
   std::vector<core::Sums> last_step;
   std::vector<core::Sums> run;
+  std::vector<double> last_zones;  ///< [batch][bin]
+  std::vector<double> run_zones;
 };
 
 void require_cells(const std::string& key, std::size_t size, const Mesh& mesh) {
@@ -35,7 +38,7 @@ void require_array(const std::string& key, const void* data) {
   if (data == nullptr) throw InputError(key, "the array is null. It needs a value for each cell.");
 }
 
-core::Cells painted_cells(const Problem& problem, const core::Setup& setup) {
+core::Cells painted_cells(const Problem& problem, core::Setup& setup) {
   for (std::size_t n = 0; n < problem.regions.size(); ++n) {
     const auto* values = std::get_if<CellValues>(&problem.regions[n].density);
     if (values == nullptr) continue;
@@ -44,8 +47,21 @@ core::Cells painted_cells(const Problem& problem, const core::Setup& setup) {
     require_cells(key, (*values)->size(), problem.mesh);
     core::require_densities(key, cell_array((*values)->data(), problem.mesh), problem.mesh, setup.team, "");
   }
-  return core::paint_regions(
+  core::Cells cells = core::paint_regions(
       problem, [&](const std::string& material) { return setup.materials.number(material); }, setup.team);
+  setup.scoring.measure_zones(setup.axes, cells);
+  return cells;
+}
+
+/// Population control hides a growing population in its weights.
+void require_bounded_weight(const std::vector<core::Sums>& run, const std::vector<core::Sums>& step) {
+  double born = 0.0;
+  double alive = 0.0;
+  for (std::size_t batch = 0; batch < run.size(); ++batch) {
+    born += run[batch][core::sum::born] + step[batch][core::sum::born];
+    alive += step[batch][core::sum::end];
+  }
+  if (alive > born * static_cast<double>(limits::multiplication)) core::fail_as_unbounded();
 }
 
 }  // namespace
@@ -58,6 +74,8 @@ struct Solver::State {
         backend(core::make_cpu_backend(setup, painted_cells(problem, setup))) {
     now.last_step.resize(setup.options.batches);
     now.run = now.last_step;
+    now.last_zones.resize(setup.options.batches * setup.scoring.bins());
+    now.run_zones = now.last_zones;
   }
 
   core::Setup setup;
@@ -104,6 +122,7 @@ StepReport Solver::advance(double dt, const Monitor& monitor) {
   core::StepOutcome outcome = state.backend->advance(sources, next.steps, dt, monitor);
   StepReport report;
   try {
+    require_bounded_weight(next.run, outcome.batches);
     report = core::report_of(outcome.batches);
   } catch (...) {
     state.backend->undo_step();
@@ -111,6 +130,8 @@ StepReport Solver::advance(double dt, const Monitor& monitor) {
   }
   for (std::size_t batch = 0; batch < next.run.size(); ++batch) core::add_to(next.run[batch], outcome.batches[batch]);
   next.last_step = std::move(outcome.batches);
+  for (std::size_t bin = 0; bin < outcome.zones.size(); ++bin) next.run_zones[bin] += outcome.zones[bin];
+  next.last_zones = std::move(outcome.zones);
   state.before = std::exchange(state.now, std::move(next));
   report.alive = outcome.alive;
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
@@ -140,13 +161,15 @@ void Solver::add_energy_deposition(std::span<double> heat, double scale, Per per
 
 CellTally Solver::tally(Score score, Period period) const {
   const core::Setup& setup = state_->setup;
-  if (static_cast<int>(score) >= setup.tallies.scores) {
+  const auto number =
+      static_cast<int>(std::ranges::find(setup.scoring.scores(), score) - setup.scoring.scores().begin());
+  if (number == setup.tallies.scores) {
     throw InputError("tally", fmt::format("'{}' was not scored. List it in tallies.scores.", name(score)));
   }
   CellTally result;
   result.mean.resize(mesh().cell_count());
   if (setup.tallies.has_errors()) result.std_err.resize(result.mean.size());
-  state_->backend->read_tally(static_cast<int>(score), period, result.mean.data(),
+  state_->backend->read_tally(number, period, result.mean.data(),
                               result.std_err.empty() ? nullptr : result.std_err.data());
   for (std::vector<double>* values : {&result.mean, &result.std_err}) {
     if (score != Score::fluence || values->empty()) continue;
@@ -158,6 +181,11 @@ CellTally Solver::tally(Score score, Period period) const {
     });
   }
   return result;
+}
+
+ZoneTally Solver::zone_tally(std::string_view zone, Score score, Period period) const {
+  return state_->setup.scoring.read(zone, score,
+                                    period == Period::run ? state_->now.run_zones : state_->now.last_zones);
 }
 
 Totals Solver::totals(Period period) const {

@@ -11,7 +11,9 @@
 #include "neutral/names.h"
 #include "solver/require.h"
 #include "source/sources.h"
-#include "xs/materials.h"
+#include "tally/scoring.h"
+#include "xs/evaluated/validate.h"
+#include "xs/makeup.h"
 
 namespace neutral::core {
 namespace {
@@ -57,6 +59,8 @@ void validate(const std::string& key, const OneSpeed& material) {
   require_not_negative(key + ".one_speed.absorb", material.absorb);
 }
 
+void validate(const std::string& key, const Evaluated& material) { evaluated::validate(key, material); }
+
 void require_point(const std::string& key, const Vector& point, int dimensions) {
   for (int axis = 0; axis < dimensions; ++axis) require_finite(key, point[axis]);
 }
@@ -69,10 +73,9 @@ void require_direction(const std::string& key, const Vector& vector) {
 void validate(const std::string& key, const Box& box, int dimensions) {
   for (int axis = 0; axis < dimensions; ++axis) {
     if (!(box.lower[axis] < box.upper[axis])) {
-      throw InputError(
-          key + (std::isnan(box.lower[axis]) ? ".lower" : ".upper"),
-          fmt::format("the box runs from {} to {} along {}. A region's upper corner must be above its lower.",
-                      box.lower[axis], box.upper[axis], axis_names[axis]));
+      throw InputError(key + (std::isnan(box.lower[axis]) ? ".lower" : ".upper"),
+                       fmt::format("the box runs from {} to {} along {}. Its upper corner must be above its lower.",
+                                   box.lower[axis], box.upper[axis], axis_names[axis]));
     }
   }
 }
@@ -151,15 +154,77 @@ void validate(const std::string& key, const Source& source, const Mesh& mesh) {
   }
 }
 
+void require_material(const std::string& key, const std::string& material, const std::set<std::string_view>& names) {
+  if (!names.contains(material)) {
+    throw InputError(key + ".material",
+                     fmt::format("is '{}'. It must be one of: {}.", material, fmt::join(names, ", ")));
+  }
+}
+
+/// `only_leakage` is for a zone of faces.
+void validate_scores(const std::string& key, const std::vector<Score>& scores, bool only_leakage) {
+  for (const Score score : scores) {
+    if (score < Score{} || (score > Score::leakage && (reaction_number(score) < 1 || reaction_number(score) > 999))) {
+      throw InputError(key, "has a reaction number that is out of range. It must be from 1 to 999.");
+    }
+    if ((score == Score::leakage) != only_leakage) {
+      throw InputError(key, fmt::format("has '{}'. A zone of faces scores 'leakage' alone, and nothing else scores it.",
+                                        name(score)));
+    }
+  }
+}
+
+void validate(const std::string& key, const Zone& zone, const Mesh& mesh) {
+  if (zone.box) validate(key, *zone.box, mesh.dimensions());
+  if (zone.scores.empty()) throw InputError(key + ".scores", "is empty. A zone needs at least one score.");
+  validate_scores(key + ".scores", zone.scores, !zone.faces.empty());
+  for (const Score score : zone.scores) {
+    if (std::ranges::count(zone.scores, score) > 1) {
+      throw InputError(key + ".scores", fmt::format("has '{}' twice. List each score once.", name(score)));
+    }
+    if (zone.by_nuclide && (score == Score::fluence || score == Score::leakage)) {
+      throw InputError(key + ".by_nuclide",
+                       fmt::format("is set, but '{}' belongs to no nuclide. Give it a zone of its own.", name(score)));
+    }
+  }
+  for (const Face face : zone.faces) {
+    if (static_cast<int>(face) >= 2 * mesh.dimensions()) {
+      throw InputError(key + ".faces", fmt::format("has '{}', but a 2D mesh has no faces across z.", name(face)));
+    }
+  }
+  if (!zone.group_edges.empty()) {
+    require_rising(key + ".group_edges", zone.group_edges);
+    require_not_negative(key + ".group_edges", zone.group_edges.front());
+  }
+  if (zone.response) require_table(key + ".response", {zone.response->energy_ev, zone.response->factor});
+}
+
+void validate_tallies(const Problem& problem, const std::set<std::string_view>& materials) {
+  const Tallies& tallies = problem.tallies;
+  validate_scores("tallies.scores", tallies.scores, false);
+  if (const auto count = std::ssize(cell_scores(tallies)); count > limits::cell_scores) {
+    throw InputError("tallies.scores",
+                     fmt::format("has {} scores, with energy_deposition. The limit by cell is {}; zones take more.",
+                                 count, limits::cell_scores));
+  }
+  require_count("tallies.zones", std::ssize(tallies.zones), 0, limits::zones);
+  std::set<std::string_view> names;
+  for (const Zone& zone : tallies.zones) {
+    const std::string key = fmt::format("tallies.zones.{}", names.size());
+    if (zone.name.empty() || !names.insert(zone.name).second) {
+      throw InputError(key + ".name", fmt::format("is '{}'. Each zone needs a name of its own.", zone.name));
+    }
+    if (zone.material) require_material(key, *zone.material, materials);
+    validate(key, zone, problem.mesh);
+  }
+}
+
 void validate_regions(const Problem& problem, const std::set<std::string_view>& names) {
   for (std::size_t n = 0; n < problem.regions.size(); ++n) {
     const Region& region = problem.regions[n];
     const std::string key = fmt::format("regions.{}", n);
     std::visit([&](const auto& shape) { validate(key, shape, problem.mesh.dimensions()); }, region.shape);
-    if (!names.contains(region.material)) {
-      throw InputError(key + ".material",
-                       fmt::format("is '{}'. It must be one of: {}.", region.material, fmt::join(names, ", ")));
-    }
+    require_material(key, region.material, names);
     if (const auto* density = std::get_if<double>(&region.density)) require_not_negative(key + ".density", *density);
   }
 }
@@ -184,6 +249,7 @@ void validate_problem(const Problem& problem) {
     std::visit([&](const auto& makeup) { validate(key, makeup); }, material.makeup);
   }
   validate_regions(problem, names);
+  validate_tallies(problem, names);
   if (const std::int64_t points = table_points(problem); points > limits::table_points) {
     throw InputError("materials",
                      fmt::format("the tables have {} points. The limit is {}.", points, limits::table_points));

@@ -95,6 +95,8 @@ NEUTRAL_INLINE void give_birth(const Model& model, View p, RealOf<View> index, d
   set_stream(p, stream);
   p.set(field::weight, weight);
   p.set(field::reference_weight, weight);
+  p.set(field::wait, 0.0);
+  p.set(field::band_key, band_key_of(stream.identity[0]));
   const Emission& emission = model.emission;
   const Real chosen =
       emission.by_strength.last > 0.0 ? choose(emission, emission.by_strength, draw(model.rng, stream).a) : Real(0.0);

@@ -8,7 +8,7 @@
 
 #include "neutral/limits.h"
 #include "support/overloaded.h"
-#include "xs/materials.h"
+#include "xs/makeup.h"
 
 namespace neutral::core {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "tally/scoring.h"
 #include "tally/statistics.h"
 
 namespace neutral::core {
 
 TallyShape TallyShape::of(const Tallies& tallies, const Options& options) {
-  return {std::ranges::count(tallies.scores, Score::fluence) > 0 ? 2 : 1, options.batches,
-          tallies.cell_errors ? options.batches : 1};
+  return {static_cast<int>(cell_scores(tallies).size()), options.batches, tallies.cell_errors ? options.batches : 1};
 }
 
 MeshTallies::MeshTallies(const Tiling& tiling, const TallyShape& shape, const Team& team)

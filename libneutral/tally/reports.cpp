@@ -1,15 +1,21 @@
 #include "tally/reports.h"
 
+#include <algorithm>
+
 #include "tally/statistics.h"
 
 namespace neutral::core {
 namespace {
 
-Estimate estimate_of(const std::vector<Sums>& batches, int name, double sign = 1.0) {
-  std::vector<double> values;
-  values.reserve(batches.size());
-  for (const Sums& sums : batches) values.push_back(sign * sums[name]);
+template <class Value>
+Estimate estimate_each(const std::vector<Sums>& batches, const Value& value) {
+  std::vector<double> values(batches.size());
+  std::transform(batches.begin(), batches.end(), values.begin(), value);
   return estimate(values);
+}
+
+Estimate estimate_of(const std::vector<Sums>& batches, int name) {
+  return estimate_each(batches, [&](const Sums& sums) { return sums[name]; });
 }
 
 /// `part` is 0 for weight and 1 for energy.
@@ -23,7 +29,8 @@ Ledger ledger_of(const Sums& all, int part, double batches) {
 
 Totals totals_of(const std::vector<Sums>& batches) {
   Totals totals{estimate_of(batches, sum::deposit), estimate_of(batches, sum::track_length),
-                estimate_of(batches, sum::collided, -1.0), estimate_of(batches, sum::leaked)};
+                estimate_each(batches, [](const Sums& sums) { return sums[sum::emitted] - sums[sum::collided]; }),
+                estimate_of(batches, sum::leaked)};
   for (int face = 0; face < static_cast<int>(face_count); ++face) {
     totals.leakage_by_face[face] = estimate_of(batches, sum::leaked_by_face + face);
   }

@@ -11,6 +11,7 @@ enum Sum : int {
   collisions,
   track_length,
   deposit,
+  emitted,  ///< the weight that reactions add, which the ledger sets against what they absorb
   start,
   born = start + 2,
   collided = born + 2,

@@ -21,8 +21,8 @@ class Scorer final : public TileScorer {
   enum Column : int { progress = Dims * axis_numbers, cell, spread };
 
  public:
-  Scorer(const GridView& grid, int scores)
-      : grid_(grid), layout_{Dims, scores}, walks_(spread + scores, segment_room + segments_at_once) {}
+  explicit Scorer(const Model& model)
+      : model_(model), layout_{Dims, model.scores}, walks_(spread + model.scores, segment_room + segments_at_once) {}
 
   void begin(const Tile& tile, Scratch* scratch, const ScoreArrays& arrays) override {
     scratch_ = scratch;
@@ -58,16 +58,17 @@ class Scorer final : public TileScorer {
   }
 
   double merge(const Tile& tile, Scratch& scratch, const ScoreArrays& arrays) const override {
-    Pack deposit = 0.0;
-    double rest = 0.0;
+    double energy_ev = 0.0;
     const auto row_stride = static_cast<std::int64_t>(grid_.axes[1].stride);
     const auto plane_stride = static_cast<std::int64_t>(grid_.axes[2].stride);
     for (int score = 0; score < layout_.scores; ++score) {
+      Pack deposit = 0.0;
+      double rest = 0.0;
       for (std::int64_t k = 0; k < tile.size[2]; ++k) {
         for (std::int64_t j = 0; j < tile.size[1]; ++j) {
           const std::int64_t at = tile.first[0] + (tile.first[1] + j) * row_stride + (tile.first[2] + k) * plane_stride;
           double* from = &scratch.cells[score * scratch.score_stride + j * scratch.stride[1] + k * scratch.stride[2]];
-          const double* density = score == 0 ? grid_.density + at : nullptr;
+          const double* density = model_.by_mass(score) ? grid_.density + at : nullptr;
           double* to = arrays[score] + at;
           std::int64_t i = 0;
           for (; i + lanes <= tile.size[0]; i += lanes) {
@@ -78,8 +79,9 @@ class Scorer final : public TileScorer {
           for (; i < tile.size[0]; ++i) merge_cells(from, density, to, i, rest);
         }
       }
+      if (score == 0) energy_ev = sum_of_lanes(deposit) + rest;
     }
-    return sum_of_lanes(deposit) + rest;
+    return energy_ev;
   }
 
  private:
@@ -206,7 +208,7 @@ class Scorer final : public TileScorer {
 
   [[gnu::noinline]] void add_atomically(int score, const std::uint64_t* cells) {
     for (int lane = 0; lane < lanes; ++lane) {
-      const double amount = score == 0 ? amounts_[lane] * grid_.density[cells[lane]] : amounts_[lane];
+      const double amount = model_.by_mass(score) ? amounts_[lane] * grid_.density[cells[lane]] : amounts_[lane];
       if (amount != 0.0) shared_.add(arrays_[score] + cells[lane], amount);
       if (score == 0) deposit_ += amount;
     }
@@ -215,7 +217,8 @@ class Scorer final : public TileScorer {
   alignas(64) std::array<std::uint64_t, std::size_t{most_steps} * lanes> cells_{};
   alignas(64) std::array<double, std::size_t{most_steps} * lanes> shares_{};
   alignas(64) std::array<double, lanes> amounts_{};
-  GridView grid_;
+  Model model_;
+  const GridView& grid_ = model_.grid;
   SegmentLayout layout_;
   Columns walks_;
   Scratch* scratch_ = nullptr;
@@ -229,11 +232,12 @@ class Scorer final : public TileScorer {
 };
 
 template <int Dims>
-std::unique_ptr<TileScorer> scorer_for(const GridView& grid, int scores) {
-  if (std::all_of(grid.axes.begin(), grid.axes.begin() + Dims, [](const AxisView& axis) { return axis.even; })) {
-    return std::make_unique<Scorer<Dims, EvenWalk>>(grid, scores);
+std::unique_ptr<TileScorer> scorer_for(const Model& model) {
+  const auto& axes = model.grid.axes;
+  if (std::all_of(axes.begin(), axes.begin() + Dims, [](const AxisView& axis) { return axis.even; })) {
+    return std::make_unique<Scorer<Dims, EvenWalk>>(model);
   }
-  return std::make_unique<Scorer<Dims, UnevenWalk>>(grid, scores);
+  return std::make_unique<Scorer<Dims, UnevenWalk>>(model);
 }
 
 }  // namespace
@@ -241,6 +245,6 @@ NEUTRAL_TARGET_END
 
 template <>
 std::unique_ptr<neutral::core::TileScorer> neutral::core::make_tile_scorer<neutral::Simd::NEUTRAL_SIMD>(
-    const GridView& grid, int scores) {
-  return grid.dimensions == 2 ? scorer_for<2>(grid, scores) : scorer_for<3>(grid, scores);
+    const Model& model) {
+  return model.grid.dimensions == 2 ? scorer_for<2>(model) : scorer_for<3>(model);
 }

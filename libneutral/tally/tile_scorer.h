@@ -8,6 +8,7 @@
 #include "mesh/grid_view.h"
 #include "mesh/tiling.h"
 #include "neutral/options.h"
+#include "physics/model.h"
 #include "tally/segments.h"
 
 namespace neutral::core {
@@ -42,12 +43,12 @@ class TileScorer {
   virtual void add(Columns& segments) = 0;
   /// Scores all that it has taken. Returns the energy that went straight into the arrays.
   virtual double finish() = 0;
-  /// Adds a scratch to the arrays, deposition times density, and clears it. Returns the energy added.
+  /// Adds a scratch to the arrays, all but fluence times density, and clears it. Returns the energy added.
   virtual double merge(const Tile& tile, Scratch& scratch, const ScoreArrays& arrays) const = 0;
 };
 
 /// Defined once for each instruction set.
 template <Simd Target>
-std::unique_ptr<TileScorer> make_tile_scorer(const GridView& grid, int scores);
+std::unique_ptr<TileScorer> make_tile_scorer(const Model& model);
 
 }  // namespace neutral::core

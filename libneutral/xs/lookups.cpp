@@ -108,7 +108,8 @@ HashLookup::HashLookup(Grids grids) : grids_(std::move(grids)) {
         {lowest << mantissa_bits, highest << mantissa_bits, std::ssize(octaves_) - static_cast<std::int64_t>(lowest)});
     std::int32_t at = 0;
     for (std::uint64_t octave = lowest; octave <= highest; ++octave) {
-      const auto points = std::ranges::equal_range(grid, octave, {}, exponent).size();
+      const auto points = static_cast<std::uint64_t>(std::ranges::upper_bound(grid, octave, {}, exponent) -
+                                                     std::ranges::lower_bound(grid, octave, {}, exponent));
       const std::uint64_t count = std::bit_ceil(2 * points);
       const int shift = mantissa_bits - std::countr_zero(count);
       octaves_.push_back({std::ssize(buckets_) - static_cast<std::int64_t>(octave * count), shift});

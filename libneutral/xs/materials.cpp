@@ -1,92 +1,106 @@
 #include "xs/materials.h"
 
 #include <algorithm>
-#include <set>
 
-#include "physics/constants.h"
-#include "physics/kinematics.h"
-#include "physics/miniapp.h"
+#include "xs/evaluated/reactions.h"
 
 namespace neutral::core {
+namespace {
 
-std::vector<const Material*> materials_in_use(const Problem& problem) {
-  std::set<std::string_view> names;
-  for (const Region& region : problem.regions) names.insert(region.material);
-  std::vector<const Material*> used;
-  for (const Material& material : problem.materials) {
-    if (names.contains(material.name)) used.push_back(&material);
+namespace mt = evaluated::mt;
+
+Curve curve_of(const Nucleus& nucleus) {
+  const double unit = nucleus.per_barn;
+  if (nucleus.nuclide == nullptr) {
+    return sum_curves(
+        {make_curve(nucleus.scatter, unit, 0.0, unit * nucleus.loss), make_curve(nucleus.capture, 0.0, unit, unit)});
   }
-  return used;
+  return sum_curves({evaluated::make_curve(*nucleus.nuclide, mt::scattering, unit, 0.0, 0.0),
+                     evaluated::make_curve(*nucleus.nuclide, mt::absorption, 0.0, unit, 0.0),
+                     evaluated::make_curve(*nucleus.nuclide, mt::local_heating, 0.0, 0.0, unit)});
 }
 
-void for_each_table(const Problem& problem, const std::function<void(const Table&)>& visit) {
-  for (const Material* material : materials_in_use(problem)) {
-    const auto* mixture = std::get_if<Mixture>(&material->makeup);
-    if (mixture == nullptr) continue;
-    for (const Component& component : *mixture) {
-      for (const CrossSection* barns : {&component.scatter, &component.capture}) {
-        if (const auto* table = std::get_if<Table>(barns)) visit(*table);
-      }
-    }
+/// A bound on what a nucleus's probability tables add to its material's total.
+double unresolved_excess(const Nucleus& nucleus, const Curve& smooth) {
+  if (nucleus.nuclide == nullptr || !nucleus.nuclide->unresolved) return 0.0;
+  const nuclear::ProbabilityTables& tables = *nucleus.nuclide->unresolved;
+  double greatest = 0.0;
+  for (const auto& bands : tables.bands) {
+    for (const auto& band : bands) greatest = std::max({greatest, band.elastic, band.fission, band.capture});
+  }
+  return greatest * (tables.factors ? greatest_total(smooth) : 3.0 * nucleus.per_barn);
+}
+
+/// Sets Row::first_elastic. A ratio of two lines is least at one of an interval's ends.
+void bound_first_elastic(const std::vector<Nucleus>& nuclei, Curve& curve) {
+  const Curve elastic = evaluated::make_curve(*nuclei.front().nuclide, mt::elastic, nuclei.front().per_barn, 0.0, 0.0);
+  auto own = elastic.begin();
+  for (std::size_t n = 0; n < curve.size(); ++n) {
+    Row& row = curve[n];
+    while (own + 1 != elastic.end() && own[1].energy_ev <= row.energy_ev) ++own;
+    const auto share = [&](double energy_ev) {
+      const double all = value_at(row, &Row::scatter, energy_ev);
+      return all > 0.0 ? std::max(value_at(*own, &Row::scatter, energy_ev), 0.0) / all : 0.0;
+    };
+    row.first_elastic = std::min(share(row.energy_ev), share(curve[std::min(n + 1, curve.size() - 1)].energy_ev));
   }
 }
 
-EnergyRange data_range(const Problem& problem) {
-  EnergyRange range;
-  range.slows = std::ranges::any_of(materials_in_use(problem), [](const Material* material) {
-    return std::holds_alternative<Mixture>(material->makeup);
-  });
-  for_each_table(problem, [&](const Table& table) {
-    range.lowest = std::max(range.lowest, table.energy_ev.front());
-    range.highest = std::min(range.highest, table.energy_ev.back());
-  });
-  return range;
-}
+}  // namespace
 
 double materials_bytes(const Problem& problem, const Options& settled) {
   double points = 0.0;
+  double bytes = 0.0;
   for_each_table(problem, [&](const Table& table) { points += static_cast<double>(table.energy_ev.size()); });
-  const auto tables = static_cast<double>(materials_in_use(problem).size() + 1);
+  for (const Nuclide* nuclide : nuclides_in_use(problem)) bytes += evaluated::nuclide_bytes(*nuclide);
+  const auto used = materials_in_use(problem);
+  for (const Material* material : used) {
+    const auto* evaluated = std::get_if<Evaluated>(&material->makeup);
+    for (std::size_t n = 0; evaluated != nullptr && n < evaluated->parts.size(); ++n) {
+      points += static_cast<double>(evaluated->parts[n].nuclide->energy_ev.size());
+    }
+  }
+  const auto tables = static_cast<double>(used.size() + 1);
   // A row, its energy and its buckets, in a material's table and a nucleus's, and once more while they are summed.
-  return points * (3.0 * (sizeof(Row) + 24.0) + (settled.lookup == "unionised" ? 8.0 + 4.0 * tables : 0.0));
+  return bytes + points * (3.0 * (sizeof(Row) + 24.0) + (settled.lookup == "unionised" ? 8.0 + 4.0 * tables : 0.0));
 }
 
 Materials::Materials(const Problem& problem, const Options& options) {
-  for (const Material* material : materials_in_use(problem)) {
-    numbers_[material->name] = static_cast<std::uint16_t>(count());
-    if (const auto* mixture = std::get_if<Mixture>(&material->makeup)) {
-      add(*mixture, options.physics);
-    } else {
-      add(std::get<OneSpeed>(material->makeup));
-    }
+  const std::vector<const Nuclide*> nuclides = nuclides_in_use(problem);
+  for (const auto& [name, nuclei] : makeups_of(problem, options.physics)) {
+    numbers_[name] = static_cast<std::uint16_t>(count());
+    add(nuclei, nuclides);
   }
-  numbers_["void"] = static_cast<std::uint16_t>(count());
-  if (count() != 1) add(OneSpeed{});
+  numbers_.try_emplace("void", static_cast<std::uint16_t>(count()));
   lookup_ = make_lookup(options, tables_.grids());
   nucleus_lookup_ = std::make_unique<HashLookup>(nucleus_tables_.grids());
-}
-
-void Materials::add(const Mixture& mixture, Physics physics) {
-  double mass = 0.0;
-  for (const Component& component : mixture) mass += component.atoms * component.mass_ratio * neutron_mass_kg;
-  std::vector<Curve> curves;
-  for (const auto& [atoms, mass_ratio, scatter, capture] : mixture) {
-    const bool standard = physics == Physics::standard;
-    const double per_barn = barn_m2 * (standard ? atoms / mass : miniapp::atoms_per_kg);
-    const double loss = standard ? mean_elastic_loss(mass_ratio) : miniapp::mean_loss(mass_ratio);
-    curves.push_back(make_curve(scatter, per_barn, 0.0, per_barn * loss));
-    nucleus_tables_.add(mixture.size() > 1 ? curves.back() : Curve(1));
-    curves.push_back(make_curve(capture, 0.0, per_barn, per_barn));
-    recoil_.push_back(1.0 / (mass_ratio + 1.0));
+  if (!nuclides.empty()) nuclides_ = std::make_unique<evaluated::Nuclides>(nuclides);
+  for (const Nuclide* nuclide : nuclides) {
+    for (const nuclear::Reaction& reaction : nuclide->reactions) {
+      fissile_ = fissile_ || (!reaction.redundant && evaluated::channel_of(reaction.mt) == evaluated::Channel::fission);
+    }
+    if (!nuclide->unresolved) continue;
+    const auto& energies = nuclide->unresolved->energy_ev;
+    unresolved_ev_ = {std::min(unresolved_ev_[0], energies.front()), std::max(unresolved_ev_[1], energies.back())};
   }
-  tables_.add(sum_curves(std::move(curves)));
-  first_nucleus_.push_back(static_cast<std::int32_t>(recoil_.size()));
 }
 
-void Materials::add(const OneSpeed& material) {
-  tables_.add(make_curve(1.0, material.scatter, material.absorb, material.absorb));
-  nucleus_tables_.add(Curve(1));
-  recoil_.push_back(0.0);
+void Materials::add(const std::vector<Nucleus>& nuclei, const std::vector<const Nuclide*>& nuclides) {
+  const bool evaluated = nuclei.front().nuclide != nullptr;
+  std::vector<Curve> curves;
+  double excess = 0.0;
+  for (const Nucleus& nucleus : nuclei) {
+    curves.push_back(curve_of(nucleus));
+    excess += unresolved_excess(nucleus, curves.back());
+    nucleus_tables_.add(nuclei.size() > 1 && !evaluated ? curves.back() : Curve(1));
+    recoil_.push_back(nucleus.recoil);
+    per_barn_.push_back(nucleus.per_barn);
+    nuclide_.push_back(
+        evaluated ? static_cast<std::int32_t>(std::ranges::find(nuclides, nucleus.nuclide) - nuclides.begin()) : -1);
+  }
+  Curve sum = sum_curves(std::move(curves));
+  if (evaluated) bound_first_elastic(nuclei, sum);
+  tables_.add(sum, excess);
   first_nucleus_.push_back(static_cast<std::int32_t>(recoil_.size()));
 }
 

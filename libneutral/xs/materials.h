@@ -2,39 +2,25 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "neutral/options.h"
+#include "xs/evaluated/nuclides.h"
 #include "xs/lookups.h"
+#include "xs/makeup.h"
+#include "xs/nuclei_view.h"
 #include "xs/tables.h"
 
 namespace neutral::core {
-
-/// The materials that regions use, in the problem's order.
-std::vector<const Material*> materials_in_use(const Problem& problem);
-
-/// Visits the tables of the materials in use.
-void for_each_table(const Problem& problem, const std::function<void(const Table&)>& visit);
-
-/// The energies at which all tables in use have data.
-struct EnergyRange {
-  double lowest = 0.0;
-  double highest = infinity;
-  bool slows = false;  ///< some material changes energies
-
-  [[nodiscard]] double default_floor() const { return lowest > 0.0 ? lowest : 1e-5; }
-};
-EnergyRange data_range(const Problem& problem);
 
 /// An estimate of the memory that Materials takes.
 double materials_bytes(const Problem& problem, const Options& settled);
 
 /// The materials in use, numbered, each with one table of its summed cross sections. A flight is then one lookup,
-/// however many components there are. Where there are several materials, void is one more.
+/// however many components there are.
 class Materials {
  public:
   Materials(const Problem& problem, const Options& options);
@@ -45,6 +31,7 @@ class Materials {
   [[nodiscard]] std::uint16_t void_number() const { return number("void"); }
   [[nodiscard]] const Tables& tables() const { return tables_; }
   [[nodiscard]] const Lookup& lookup() const { return *lookup_; }
+  [[nodiscard]] bool has_evaluated() const { return nuclides_ != nullptr; }
   template <class Place = InPlace>
   [[nodiscard]] NucleiView nuclei(Place&& place = {}) const {
     return {.recoil = place(recoil_),
@@ -52,12 +39,16 @@ class Materials {
             .mixtures = std::ssize(recoil_) > count(),
             .alike = std::count(recoil_.begin(), recoil_.end(), recoil_.front()) == std::ssize(recoil_),
             .tables = nucleus_tables_.view(place),
-            .hash = nucleus_lookup_->view(place)};
+            .hash = nucleus_lookup_->view(place),
+            .nuclide = place(nuclide_),
+            .per_barn = place(per_barn_),
+            .data = nuclides_ ? nuclides_->view(place) : evaluated::View{},
+            .unresolved_ev = unresolved_ev_,
+            .fissile = fissile_};
   }
 
  private:
-  void add(const Mixture& mixture, Physics physics);
-  void add(const OneSpeed& material);
+  void add(const std::vector<Nucleus>& nuclei, const std::vector<const Nuclide*>& nuclides);
 
   std::map<std::string, std::uint16_t> numbers_;
   Tables tables_;
@@ -66,6 +57,11 @@ class Materials {
   std::vector<std::int32_t> first_nucleus_{0};
   Tables nucleus_tables_;
   std::unique_ptr<HashLookup> nucleus_lookup_;
+  std::vector<std::int32_t> nuclide_;
+  std::vector<double> per_barn_;
+  std::unique_ptr<evaluated::Nuclides> nuclides_;
+  std::array<double, 2> unresolved_ev_{infinity, 0.0};
+  bool fissile_ = false;
 };
 
 }  // namespace neutral::core

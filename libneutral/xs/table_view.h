@@ -16,9 +16,12 @@ struct alignas(64) Row {
     double slope = 0.0;
   };
   double energy_ev = 0.0;
-  alignas(16) Line scatter;
+  /// With evaluated data, a share of scattering that is sure to be elastic and off the first nuclide. Otherwise -1.
+  double first_elastic = -1.0;
+  Line scatter;
   Line absorb;
-  Line heating;  ///< each reaction's cross section, times the mean share of the energy that it deposits
+  Line heating;  ///< times the mean energy deposited: in eV with evaluated data, and otherwise as a share of the
+                 ///< neutron's
 };
 
 /// Tables end to end. Each grid starts at 0, and is followed by an infinite energy.
@@ -97,16 +100,6 @@ struct UnionView {
   [[nodiscard]] NEUTRAL_INLINE std::int32_t interval(std::int32_t point, std::int32_t table) const {
     return intervals[std::int64_t{point} * tables + table];
   }
-};
-
-/// What particles collide with. A material has one nucleus or more; a one-speed material has one, that never recoils.
-struct NucleiView {
-  const double* recoil = nullptr;       ///< 1 / (mass ratio + 1), or 0 at one speed
-  const std::int32_t* first = nullptr;  ///< each material's first nucleus; one more entry ends the last
-  bool mixtures = false;                ///< if not, nuclei are numbered as their materials are
-  bool alike = true;                    ///< all have the first one's recoil
-  TablesView tables;                    ///< for mixtures: each nucleus's part of its material's cross section
-  HashView hash;
 };
 
 }  // namespace neutral::core

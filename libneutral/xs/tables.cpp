@@ -12,10 +12,6 @@ namespace neutral {
 namespace core {
 namespace {
 
-double value_at(const Row& row, Row::Line Row::*column, double energy_ev) {
-  return (row.*column).value + (row.*column).slope * (energy_ev - row.energy_ev);
-}
-
 Curve sum_of_two(const Curve& first, const Curve& second) {
   Curve sum;
   sum.reserve(first.size() + second.size());
@@ -39,11 +35,16 @@ Curve sum_of_two(const Curve& first, const Curve& second) {
 
 }  // namespace
 
+double value_at(const Row& row, Row::Line Row::*column, double energy_ev) {
+  return (row.*column).value + (row.*column).slope * (energy_ev - row.energy_ev);
+}
+
 Curve make_curve(const CrossSection& barns, double scatter, double absorb, double heating) {
   Curve curve;
   const auto add = [&](double energy_ev, double value, double slope) {
     if (!curve.empty() && curve.back().energy_ev == energy_ev) curve.pop_back();  // a step
     curve.push_back({energy_ev + 0.0,                                             // adding 0 turns -0 into 0
+                     -1.0,
 
                      {value * scatter, slope * scatter},
                      {value * absorb, slope * absorb},
@@ -73,20 +74,24 @@ Curve sum_curves(std::vector<Curve> curves) {
   return std::move(curves.front());
 }
 
-void Tables::add(const Curve& curve) {
+double greatest_total(const Curve& curve) {
   double greatest = 0.0;
   for (std::size_t n = 0; n < curve.size(); ++n) {
     const Row& row = curve[n];
-    energies_.push_back(row.energy_ev);
     for (const double energy_ev : {row.energy_ev, curve[std::min(n + 1, curve.size() - 1)].energy_ev}) {
       greatest = std::max(greatest, value_at(row, &Row::scatter, energy_ev) + value_at(row, &Row::absorb, energy_ev));
     }
   }
+  return greatest;
+}
+
+void Tables::add(const Curve& curve, double beyond) {
+  for (const Row& row : curve) energies_.push_back(row.energy_ev);
   energies_.push_back(infinity);
   rows_.insert(rows_.end(), curve.begin(), curve.end());
   rows_.emplace_back();
   first_.push_back(static_cast<std::int32_t>(rows_.size()));
-  greatest_total_.push_back(greatest);
+  greatest_total_.push_back(core::greatest_total(curve) + beyond);
 }
 
 Grids Tables::grids() const {

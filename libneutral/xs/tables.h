@@ -18,9 +18,16 @@ Curve make_curve(const CrossSection& barns, double scatter, double absorb, doubl
 /// The sum on the union of the grids, where it interpolates exactly.
 Curve sum_curves(std::vector<Curve> curves);
 
+/// A column of a row, at an energy.
+double value_at(const Row& row, Row::Line Row::*column, double energy_ev);
+
+/// No energy has a greater total cross section.
+double greatest_total(const Curve& curve);
+
 class Tables {
  public:
-  void add(const Curve& curve);
+  /// `beyond` is what a total cross section may have on top of the curve.
+  void add(const Curve& curve, double beyond = 0.0);
 
   [[nodiscard]] std::int32_t count() const { return static_cast<std::int32_t>(first_.size()) - 1; }
   [[nodiscard]] std::int32_t points() const { return first_.back(); }

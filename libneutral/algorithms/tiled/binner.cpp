@@ -23,7 +23,7 @@ Run::Run(Pieces& pieces, int width, std::int64_t tiles, Arena& arena)
   for (std::int32_t n = 0; n < size; ++n) order[next[tile[n]]++] = n;
   with_width(width, [&](auto numbers) {
     for (std::int64_t n = 0; n < size; ++n) {
-      std::memcpy(records_ + n * numbers, &pieces.records[std::size_t{numbers} * order[n]], numbers * sizeof(double));
+      std::memcpy(records_ + n * numbers, &pieces.records[std::int64_t{order[n]} * numbers], numbers * sizeof(double));
     }
   });
 }

@@ -71,16 +71,15 @@ class Run {
   int width_;
 };
 
-/// Calls body(width), with the width of a record as a constant.
+/// Calls body(width), with the width of a record as a constant where it is a common one.
 template <class Body>
 void with_width(int width, const Body& body) {
-  static_assert(SegmentLayout{3, max_scores}.width() == 10);
   if (width == 6) {
     body(std::integral_constant<int, 6>());
   } else if (width == 8) {
     body(std::integral_constant<int, 8>());
   } else {
-    body(std::integral_constant<int, 10>());
+    body(width);
   }
 }
 

@@ -23,20 +23,28 @@ class PoolFlyer final : public Flyer {
 
   void fly(Flight& flight, Columns& segments) override {
     const BankView pool = flight.pool.view();
+    stages_.turn_to(flight.parcel.batch, flight.outcome.zones.data(), flight.parcel.offspring);
     while (!flight.done() && segments.size < segments_at_once) {
       stages_.check_in();
       top_up(flight, pool);
       // Lanes past the last particle are marked as gone, so that the pool is always whole packs.
       const Selection packs{0, (flight.in_pool + lanes_per_pack - 1) / lanes_per_pack * lanes_per_pack};
       if (terrain_.rough) walk_depths(pool, packs);
+      const std::int64_t waiting = std::ssize(flight.parcel.offspring);
       for_each_pack_block(pool, packs, [&](auto views) { take_events(views, segments); });
+      if (const std::int64_t made = std::ssize(flight.parcel.offspring) - waiting; made > 0) {
+        flight.parcel.size += made;
+        flight.secondaries += made;
+        retired_ -= made;  // progress counts only those that the step began with
+        require_bounded(flight.started, flight.secondaries, waiting + made);
+      }
       retire(flight, pool, segments);
     }
   }
 
   void pause(Flight& flight) override {
-    stages_.move_sums_to(flight.sums);
-    watch_.finished(std::exchange(retired_, 0));
+    stages_.move_sums_to(flight.outcome.sums);
+    if (retired_ > 0) watch_.finished(std::exchange(retired_, 0));
   }
 
  private:
@@ -53,9 +61,10 @@ class PoolFlyer final : public Flyer {
     }
   }
 
-  NEUTRAL_INLINE static void copy_particle(Adjacent<double> from, Adjacent<double> to) {
+  NEUTRAL_INLINE void copy_particle(Adjacent<double> from, Adjacent<double> to) const {
     NEUTRAL_UNROLL
-    for (int name = 0; name < field::count; ++name) to.set(name, from[name]);
+    for (int name = 0; name <= field::pending; ++name) to.set(name, from[name]);
+    for (int name = field::pending + 1; name < field::in_use(layout_.scores); ++name) to.set(name, from[name]);
   }
 
   void walk_depths(const BankView& pool, const Selection& packs) {
@@ -101,9 +110,9 @@ class PoolFlyer final : public Flyer {
     const Mask live = unfinished(p);
     auto landing = landing_of<Dims>(model_.grid, p, end.distance);
     if (!any(live && !landing.stays)) {
-      score_in_cell(model_, p, fly_to(p, live, end.distance, stages_.sums<View>()));
+      score_in_cell(model_, p, fly_to(model_, p, live, end.distance, stages_.sums<View>()));
     } else if (!any(live && !landing.in_box(model_.grid, terrain_, p, end.distance))) {
-      const auto track = fly_leg_to<Dims>(model_.grid, p, live, landing.at, end, stages_.sums<View>());
+      const auto track = fly_leg_to<Dims>(model_, p, live, landing.at, end, stages_.sums<View>());
       score(p, track.faces > 0.0, track, segments);
     } else {
       return false;
@@ -118,7 +127,7 @@ class PoolFlyer final : public Flyer {
     const Mask live = unfinished(p);
     const auto leg = leg_of<Dims>(model_.grid, terrain_, p);
     const auto end = end_of_leg(p, leg);
-    const auto track = fly_leg(model_.grid, p, live, leg, end, stages_.sums<View>());
+    const auto track = fly_leg(model_, p, live, leg, end, stages_.sums<View>());
     const Mask at_face = live && end.code < event::collision;
     score(p, at_face || track.faces > 0.0, track, segments);
     arrive(p, live, live && !at_face, end);
@@ -152,10 +161,8 @@ class PoolFlyer final : public Flyer {
       rows.put(SegmentLayout::from(axis), counts, track.from[axis]);
       rows.put(SegmentLayout::to(axis), counts, track.to[axis]);
     }
-    NEUTRAL_UNROLL
-    for (int n = 0; n < max_scores; ++n) {
-      if (n == layout_.scores) break;
-      rows.put(layout_.spread(n), counts, track.length * response(p, n));
+    for (int n = 0; n < layout_.scores; ++n) {
+      rows.put(layout_.spread(n), counts, scored(model_, p, n, or_zero(counts, track.length)));
       rows.put(layout_.lump(n), counts, p[field::pending + n]);
       p.set(field::pending + n, or_zero(!mask, p[field::pending + n]));
     }
@@ -196,7 +203,9 @@ class PoolFlyer final : public Flyer {
     NEUTRAL_UNROLL
     for (int axis = 0; axis < Dims; ++axis) point.from[axis] = point.to[axis] = p[field::cell + axis];
     point.length = 0.0;
-    emit(p, mask && p[field::pending + layout_.scores - 1] + p[field::pending] != 0.0, point, segments);
+    Mask has_any(false);
+    for (int n = 0; n < layout_.scores; ++n) has_any = has_any || p[field::pending + n] != 0.0;
+    emit(p, mask && has_any, point, segments);
   }
 
   BlockStages stages_;

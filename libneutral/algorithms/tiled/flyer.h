@@ -15,7 +15,9 @@ struct Flight {
   Parcel parcel;
   Bank pool;
   std::int64_t in_pool = 0;
-  Sums sums{};
+  std::int64_t started = 0;  ///< the size that the parcel had
+  std::int64_t secondaries = 0;
+  Outcome outcome;
   std::vector<Banked> survivors;
 
   [[nodiscard]] bool done() const { return in_pool == 0 && parcel.size == 0; }

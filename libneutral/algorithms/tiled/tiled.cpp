@@ -77,14 +77,16 @@ class Tiled final : public Transport {
     while (!step.parcels.empty()) {
       slots.clear();
       while (!step.parcels.empty() && std::ssize(slots) < most_parcels) {
-        slots.emplace_back().flight.parcel = step.parcels.take(size);
+        Flight& flight = slots.emplace_back().flight;
+        flight.parcel = step.parcels.take(size);
+        flight.started = flight.parcel.size;
       }
       if (tiling_.count() == 1) {
         fly_and_score(slots);
       } else {
         while (fly_round(slots)) score_round(slots);
       }
-      for (auto& [flight, runs] : slots) step.finish(flight.parcel.batch, flight.sums, std::move(flight.survivors));
+      for (auto& [flight, runs] : slots) step.finish(flight.parcel.batch, flight.outcome, std::move(flight.survivors));
     }
   }
 
@@ -92,8 +94,7 @@ class Tiled final : public Transport {
   Hand& hand_of(int thread) {
     if (!hands_[thread]) {
       hands_[thread] = dispatch(options_.simd.value_or(Simd::scalar), [&](auto target) {
-        return std::make_unique<Hand>(Hand{make_flyer<target>(*step_, terrain_),
-                                           make_tile_scorer<target>(step_->model.grid, layout_.scores),
+        return std::make_unique<Hand>(Hand{make_flyer<target>(*step_, terrain_), make_tile_scorer<target>(step_->model),
                                            Columns(layout_.width(), segment_room)});
       });
     }
@@ -106,8 +107,10 @@ class Tiled final : public Transport {
     Hand& hand = hand_of(thread);
     Bank& spare = kept_[thread].pool;
     if (flight.pool.capacity() == 0) {
-      flight.pool = spare.capacity() == pool_capacity(terrain_) ? std::exchange(spare, {})
-                                                                : Bank(options_, pool_capacity(terrain_), field::count);
+      flight.pool = spare.capacity() == pool_capacity(terrain_)
+                        ? std::exchange(spare, {})
+                        : Bank(options_, pool_capacity(terrain_), field::in_use(layout_.scores));
+      flight.outcome.zones.resize(step_->zone_bins());
       if (step_->model.dt < infinity) flight.survivors.reserve(flight.parcel.size);
     }
     do {
@@ -154,7 +157,7 @@ class Tiled final : public Transport {
     for (const Slot& slot : slots) parts.push_back(claim_part(slot.flight.parcel.batch, 0));
     step_->team.for_each(std::ssize(slots), [&](std::int64_t n, int thread) {
       Flight& flight = slots[n].flight;
-      score(flight.parcel.batch, 0, parts[n], thread, flight.sums[sum::deposit], [&] {
+      score(flight.parcel.batch, 0, parts[n], thread, flight.outcome.sums[sum::deposit], [&] {
         fly(flight, thread, [](Hand& hand) {
           hand.scorer->add(hand.segments);
           return true;
@@ -273,7 +276,7 @@ class Tiled final : public Transport {
 }  // namespace
 
 Tiling cache_tiling(const Mesh& mesh, int scores) {
-  return {mesh, mesh.dimensions() == 2 ? 1 << 14 : 1 << 15, (1 << 16) / scores};
+  return {mesh, std::min(mesh.dimensions() == 2 ? 1 << 14 : 1 << 15, (1 << 17) / scores), (1 << 16) / scores};
 }
 
 std::int64_t arena_bytes(const Tiling& tiling, const Options& settled) {
@@ -281,7 +284,7 @@ std::int64_t arena_bytes(const Tiling& tiling, const Options& settled) {
   const std::int64_t particles = std::min<std::int64_t>(settled.particles, 2'000'000);
   // Tracks seldom cross the mesh more than a few times in a step, so few particles need little room on any mesh.
   const std::int64_t needed = particles * 64 * 4 * (tiling.tiles[0] + tiling.tiles[1] + tiling.tiles[2]);
-  return std::min(needed, 16 * tiling.cells() + 24 * particles + (4 << 20));
+  return std::min(needed, 16 * tiling.cells() + 16 * particles + (4 << 20));
 }
 
 std::unique_ptr<Transport> make_tiled_transport(const Options& settled, const Tiling& tiling, int scores,

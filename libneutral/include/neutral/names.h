@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "neutral/options.h"
@@ -23,7 +24,10 @@ inline constexpr auto names_of<Face> = std::to_array<std::string_view>({"x_min",
 template <>
 inline constexpr auto names_of<Boundary> = std::to_array<std::string_view>({"vacuum", "reflective"});
 template <>
-inline constexpr auto names_of<Score> = std::to_array<std::string_view>({"energy_deposition", "fluence"});
+inline constexpr auto names_of<Score> = std::to_array<std::string_view>({"energy_deposition", "fluence",
+                                                                         "neutron_heating", "absorption", "fissions",
+                                                                         "tritons", "helium", "damage_energy",
+                                                                         "leakage"});
 template <>
 inline constexpr auto names_of<Physics> = std::to_array<std::string_view>({"standard", "miniapp"});
 template <>
@@ -42,6 +46,12 @@ inline constexpr auto names_of<Simd> = std::to_array<std::string_view>({"avx512"
 template <class Enum>
 constexpr std::string_view name(Enum value) {
   return names_of<Enum>.at(static_cast<std::size_t>(value));
+}
+
+/// A reaction's score is "mt" and its number.
+inline std::string name(Score score) {
+  const std::int32_t number = reaction_number(score);
+  return number > 0 ? "mt" + std::to_string(number) : std::string(name<Score>(score));
 }
 
 template <class Enum>

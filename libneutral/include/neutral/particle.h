@@ -16,6 +16,7 @@ struct Particle {
   double weight = 0.0;  ///< neutrons. Each batch stands for the whole source: divide a sum by the number of batches.
   std::array<std::int64_t, 3> cell{};
   std::int64_t batch = 0;
+  double wait = 0.0;                        ///< seconds until a delayed neutron sets out
   std::array<std::uint64_t, 2> identity{};  ///< the key of its random numbers
 };
 

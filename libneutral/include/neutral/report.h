@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "neutral/problem.h"
@@ -51,6 +52,14 @@ struct StepReport {
 struct CellTally {
   std::vector<double> mean{};
   std::vector<double> std_err{};  ///< empty with one batch, or without Tallies::cell_errors
+};
+
+/// One score of a zone.
+struct ZoneTally {
+  std::vector<std::string> nuclides{};  ///< empty unless it is split by nuclide
+  std::int64_t groups = 1;
+  std::vector<Estimate> bins{};  ///< in the order [nuclide][group]
+  Estimate total{};              ///< of all bins, with the error of that sum
 };
 
 }  // namespace neutral

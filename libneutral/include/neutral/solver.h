@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "neutral/cell_array.h"
@@ -65,6 +66,7 @@ class Solver {
   void add_energy_deposition(std::span<double> heat, double scale = 1.0, Per per = Per::cell) const;
 
   [[nodiscard]] CellTally tally(Score score, Period period) const;
+  [[nodiscard]] ZoneTally zone_tally(std::string_view zone, Score score, Period period) const;
   [[nodiscard]] Totals totals(Period period) const;
   [[nodiscard]] std::vector<Particle> census() const;
 
