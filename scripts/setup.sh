@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What scripts/run, scripts/test and .ci/run share: installing packages, and building.
+# What the scripts here and .ci/run share: installing packages, and building.
 # Everything here prints to standard error, which leaves standard output to the program.
 
 root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
@@ -56,6 +56,14 @@ cores() { nproc 2>/dev/null || getconf _NPROCESSORS_ONLN; }
 build() {
   cmake --build "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(cores)}" "${@:2}"
 } >&2
+
+# Installs what the program needs, and builds it into build/.
+build_program() {
+  require "${program_packages[@]}"
+  # The tests' packages may be missing, so a new build folder leaves the tests out. scripts/test turns them on.
+  if [[ ! -f $root/build/build.ninja && ! -f $root/build/Makefile ]]; then configure "$root/build" -DNEUTRAL_TESTS=OFF; fi
+  build "$root/build" --target neutral_cli
+}
 
 # run_tests FOLDER [CTEST OPTION...]
 run_tests() {

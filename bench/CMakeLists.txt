@@ -1,0 +1,15 @@
+find_package(benchmark REQUIRED)
+
+add_executable(neutral_bench cell_walk.cpp lookups.cpp main.cpp memory_limits.cpp small_job.cpp)
+neutral_add_simd_sources(neutral_bench arithmetic.cpp lookup_kernel.cpp)
+target_link_libraries(neutral_bench PRIVATE neutral::neutral neutral_internal benchmark::benchmark)
+foreach(set avx512 avx2 scalar)
+  if(TARGET neutral_bench_${set})
+    target_link_libraries(neutral_bench_${set} PRIVATE benchmark::benchmark)
+  endif()
+endforeach()
+
+if(NEUTRAL_PROGRAM)
+  add_executable(neutral_random_density random_density.cpp)
+  target_link_libraries(neutral_random_density PRIVATE neutral::io_common)
+endif()
