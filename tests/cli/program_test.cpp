@@ -122,6 +122,9 @@ TEST_F(Program, BadInputExitsWithTwoAndChangesNoFile) {
       {{"sweep", "d.toml", "--particles", "1e12", "--vary", "layout=soa,sao"}, "in the row layout=sao"},
       {{"sweep", "d.toml", "--particles", "1e12", "--csv", "d.toml"}, "this run reads that file"},
       {{"sweep", "d.toml", "--vary", "seed=1", "--vary", "run.seed=2"}, "is varied twice"},
+      {{"sweep", "d.toml", "--vary", "tracker=tiled,histories", "--block-size", "8"}, "only the tracker 'blocked'"},
+      {{"sweep", "d.toml", "--layout", "soa", "--vary", "lane_width=4,8"}, "only the layout 'aosoa'"},
+      {{"sweep", "d.toml", "--vary", "tracker=tiled,blocked", "--vary", "block_size=8,0"}, "block_size=0"},
       {{"sweep", "d.toml", "--repeat", "0"}, "--repeat: is 0, but must be at least 1"},
   };
   for (const auto& [arguments, message] : cases) {
@@ -196,6 +199,20 @@ TEST_F(Program, ASweepMultipliesItsAxesAndComparesLikeWithLike) {
   EXPECT_TRUE(has(read("rows.csv"), "\ntiled,\"[0.2,0.2]\","));
   EXPECT_EQ(listing(), (Listing{"d.h5", "d.toml", "rows.csv"}));
   EXPECT_TRUE(has(neutral({"sweep", "d.toml", "--vary", "seed=1,2"}).out, "unchecked"));
+}
+
+TEST_F(Program, ASweepLeavesOptionsOutOfTheRowsThatDoNotTakeThem) {
+  const Json sweep = json({"sweep", "d.toml", "--vary", "block-size=8,64", "--vary", "tracker=tiled,blocked", "--vary",
+                           "layout=soa,aosoa", "--lane-width", "4", "--repeat", "1", "--csv", "rows.csv"});
+  std::string rows;
+  for (const Json& row : sweep.at("rows")) {
+    const Json& config = row.at("config");
+    rows += Json::array({config.at("tracker"), config.at("block_size"), config.at("lane_width")}).dump();
+    EXPECT_EQ(row.at("vary").at("block-size"), config.at("block_size"));
+  }
+  EXPECT_EQ(rows, R"(["tiled",null,null]["tiled",null,4]["blocked",8,null]["blocked",8,4])"
+                  R"(["blocked",64,null]["blocked",64,4])");
+  EXPECT_TRUE(has(read("rows.csv"), "\n,tiled,soa,"));
 }
 
 TEST_F(Program, ASweepFailsWhenTheAnswerChanges) {

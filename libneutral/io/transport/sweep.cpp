@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "neutral/io/memory.h"
@@ -33,11 +34,56 @@ std::vector<SweepRow> multiply(const std::vector<std::vector<Override>>& axes) {
   return rows;
 }
 
+/// An option that only one value of another option takes, and which "auto" there gives way to.
+struct Dependent {
+  const char* key;
+  const char* parent;
+  const char* taker;
+};
+constexpr std::array dependents{Dependent{"run.block_size", "run.tracker", "blocked"},
+                                Dependent{"run.lane_width", "run.layout", "aosoa"}};
+
+template <class Overrides>
+auto* find_key(Overrides& overrides, std::string_view key) {
+  const auto found = std::ranges::find_if(overrides, [key](const Override& one) { return deck_key(one.key) == key; });
+  return found == overrides.end() ? nullptr : &*found;
+}
+
+bool applies(const Dependent& option, const SweepRow& row) {
+  const Override* parent = find_key(row.choice, option.parent);
+  const auto* value = parent != nullptr ? std::get_if<std::string>(&parent->value.data) : nullptr;
+  return value == nullptr || *value == "auto" || *value == option.taker;
+}
+
+/// Leaves an option out of the rows to which it does not apply, and drops the rows that this makes equal to another.
+void leave_out(const Dependent& option, const std::vector<Override>& overrides, std::vector<SweepRow>& rows) {
+  const bool asked_for =
+      find_key(rows.front().choice, option.key) != nullptr || find_key(overrides, option.key) != nullptr;
+  const auto takes_it = [&option](const SweepRow& row) { return applies(option, row); };
+  if (asked_for && std::ranges::none_of(rows, takes_it)) return;  // it would do nothing, so it stays to be refused
+
+  std::set<std::string> labels;
+  std::vector<SweepRow> kept;
+  for (SweepRow& row : rows) {
+    if (!takes_it(row)) {
+      row.left_out.emplace_back(option.key);
+      if (Override* varied = find_key(row.choice, option.key)) {
+        *varied = {varied->key, {}, {}};
+        if (!labels.insert(row.label()).second) continue;
+      }
+    }
+    kept.push_back(std::move(row));
+  }
+  rows = std::move(kept);
+}
+
 std::set<Score> compared_scores(const Deck& deck) {
   std::set<Score> scores(deck.problem.tallies.scores.begin(), deck.problem.tallies.scores.end());
   scores.insert(Score::energy_deposition);
   return scores;
 }
+
+bool is_blank(const Override& value) { return std::holds_alternative<std::monostate>(value.value.data); }
 
 std::string in_row(const char* message, const SweepRow& row) {
   return row.choice.empty() ? message : fmt::format("{}\nThat is in the row {}.", message, row.label());
@@ -60,11 +106,14 @@ double SweepRow::events_per_second() const { return static_cast<double>(facets +
 
 std::string SweepRow::label() const {
   std::string text;
-  for (const Override& value : choice) text += fmt::format("{}{}={}", text.empty() ? "" : " ", value.key, value.typed);
+  for (const Override& value : choice) {
+    if (!is_blank(value)) text += fmt::format("{}{}={}", text.empty() ? "" : " ", value.key, value.typed);
+  }
   return text;
 }
 
 Sweep::Sweep(SweepRequest request) : request_(std::move(request)), rows_(multiply(request_.axes)) {
+  for (const Dependent& option : dependents) leave_out(option, request_.overrides, rows_);
   std::map<std::string, std::size_t> group_of;
   for (std::size_t row = 0; row < rows_.size(); ++row) {
     try {
@@ -121,7 +170,8 @@ bool Sweep::answers_agree() const {
 
 Deck Sweep::read_row(const SweepRow& row) const {
   std::vector<Override> overrides = request_.overrides;
-  overrides.insert(overrides.end(), row.choice.begin(), row.choice.end());
+  std::ranges::remove_copy_if(row.choice, std::back_inserter(overrides), is_blank);
+  for (const std::string& key : row.left_out) overrides.push_back({key, placed("auto", option_origin("--vary")), {}});
   return read_deck(request_.deck, overrides, request_.plugins);
 }
 

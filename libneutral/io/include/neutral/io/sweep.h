@@ -25,7 +25,8 @@ struct SweepRequest {
 };
 
 struct SweepRow {
-  std::vector<Override> choice{};  ///< a value from each axis
+  std::vector<Override> choice{};       ///< a value from each axis, which is blank if it is left out
+  std::vector<std::string> left_out{};  ///< options that do not apply to the row's tracker or layout
   Value config{};
   std::vector<double> seconds{};  ///< transport_seconds of each repeat
   std::int64_t facets = 0;
