@@ -8,8 +8,8 @@ namespace {
 constexpr double pi = std::numbers::pi;
 
 /// Each history's first collision, where particles of 1 MeV start at the origin.
-std::vector<Observation> first_collisions(const std::variant<Mixture, OneSpeed>& makeup, double density,
-                                          Capture capture, const Vector& along = {1, 0, 0}) {
+std::vector<Observation> first_collisions(const Makeup& makeup, double density, Capture capture,
+                                          const Vector& along = {1, 0, 0}) {
   Options options = test_options(40'000);
   options.capture = capture;
   std::vector<Observation> collisions;

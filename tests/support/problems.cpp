@@ -125,15 +125,15 @@ Problem empty(const Mesh& mesh, const Source& source) {
   return {.mesh = mesh, .sources = {source}, .tallies = {.scores = {Score::energy_deposition, Score::fluence}}};
 }
 
-Problem filled(const Mesh& mesh, const Source& source, const std::variant<Mixture, OneSpeed>& makeup,
+Problem filled(const Mesh& mesh, const Source& source, const Makeup& makeup,
                const std::variant<double, CellValues>& density) {
   Problem problem = empty(mesh, source);
   add_region(problem, extent(mesh), makeup, density);
   return problem;
 }
 
-void add_region(Problem& problem, const std::variant<Box, Sphere, Cylinder>& shape,
-                const std::variant<Mixture, OneSpeed>& makeup, const std::variant<double, CellValues>& density) {
+void add_region(Problem& problem, const std::variant<Box, Sphere, Cylinder>& shape, const Makeup& makeup,
+                const std::variant<double, CellValues>& density) {
   const std::string material = "m" + std::to_string(problem.materials.size());
   problem.materials.push_back({material, makeup});
   problem.regions.push_back({shape, material, density});

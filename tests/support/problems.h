@@ -50,13 +50,15 @@ CellValues by_cell(std::vector<double> values);
 Source pulse(const Box& box, const Direction& direction = Isotropic{});
 Source point_pulse(const Vector& point, const Direction& direction = Isotropic{});
 
+using Makeup = decltype(Material::makeup);
+
 /// These score both deposition and fluence.
 Problem empty(const Mesh& mesh, const Source& source);
-Problem filled(const Mesh& mesh, const Source& source, const std::variant<Mixture, OneSpeed>& makeup,
+Problem filled(const Mesh& mesh, const Source& source, const Makeup& makeup,
                const std::variant<double, CellValues>& density = 1.0);
 /// Adds a region with a material of its own.
-void add_region(Problem& problem, const std::variant<Box, Sphere, Cylinder>& shape,
-                const std::variant<Mixture, OneSpeed>& makeup, const std::variant<double, CellValues>& density = 1.0);
+void add_region(Problem& problem, const std::variant<Box, Sphere, Cylinder>& shape, const Makeup& makeup,
+                const std::variant<double, CellValues>& density = 1.0);
 
 /// A problem in which all kinds of event happen within a few steps of `medley_step`: void, thin and thick cells,
 /// tables on different grids, leakage, reflection, and under standard physics several sources and the energy floor.
