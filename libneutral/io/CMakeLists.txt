@@ -36,6 +36,7 @@ add_library(neutral_io STATIC
   transport/agreement.cpp
   transport/as_run.cpp
   transport/deck.cpp
+  transport/evaluated_materials.cpp
   transport/geometry.cpp
   transport/materials.cpp
   transport/params_deck.cpp
@@ -47,7 +48,8 @@ add_library(neutral_io STATIC
   transport/summary_tree.cpp
   transport/sweep.cpp
   transport/sweep_report.cpp
-  transport/table_file.cpp)
+  transport/table_file.cpp
+  transport/tallies.cpp)
 add_library(neutral::io ALIAS neutral_io)
 target_link_libraries(neutral_io PUBLIC neutral::io_common neutral::neutral PRIVATE fmt::fmt HDF5::HDF5 pugixml::pugixml)
 

@@ -119,8 +119,6 @@ TEST_F(TomlDeck, AFaultNamesItsFileLineKeyAndRule) {
       {"[run]", "[time]\nedges = [1, 2]\n[run]", "d.toml:17: time.edges.0", "where the clock starts"},
       {"batches = 4", "plugin = \"x.so\"", "d.toml:18: run.plugin", "cannot load code"},
       {"batches = 4", "restart = \"x\"", "d.toml:18: run.restart", "this version lacks"},
-      {"mass_ratio = 6", "nuclides = { H1 = 2 }", "d.toml:5: materials.water.nuclides", "this version lacks"},
-      {"[run]", "[[tallies.zones]]\n[run]", "d.toml:16: tallies.zones", "this version lacks"},
       {"energy = 1e6", "shape = {}", "d.toml:15: sources.0.shape", "this version lacks"},
   };
   for (const Fault& fault : faults) {

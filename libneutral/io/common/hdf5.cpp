@@ -130,6 +130,15 @@ void Hdf5Writer::write(const std::string& dataset, const std::string& text) {
   writing(name_, [&] { write_dataset(file_, dataset, text_type().get(), Id(H5Screate(H5S_SCALAR)), &characters); });
 }
 
+void Hdf5Writer::write_texts(const std::string& dataset, const std::vector<std::string>& texts) {
+  std::vector<const char*> characters(texts.size());
+  std::ranges::transform(texts, characters.begin(), [](const std::string& text) { return text.c_str(); });
+  const hsize_t size = texts.size();
+  writing(name_, [&] {
+    write_dataset(file_, dataset, text_type().get(), Id(H5Screate_simple(1, &size, nullptr)), characters.data());
+  });
+}
+
 void Hdf5Writer::set_attribute(const std::string& object, const std::string& name, const std::string& text) {
   const char* const characters = text.c_str();
   writing(name_, [&] { write_attribute(file_, object, name, text_type().get(), &characters); });

@@ -63,22 +63,6 @@ TimeSteps read_time(const Node& node) {
   return time;
 }
 
-void read_tallies(const Node& node, Deck& deck) {
-  node.lacks({"zones"}, "zone tallies");
-  node.allow({"scores", "each_step", "cell_errors"});
-  Tallies& tallies = deck.problem.tallies;
-  if (const auto scores = node.find("scores")) {
-    tallies.scores.clear();
-    for (const Node& item : scores->items()) {
-      const auto score = read_name<Score>(item);
-      if (std::count(tallies.scores.begin(), tallies.scores.end(), score) > 0) item.must_be("listed only once");
-      tallies.scores.push_back(score);
-    }
-  }
-  if (const auto each_step = node.find("each_step")) deck.each_step = each_step->boolean();
-  if (const auto cell_errors = node.find("cell_errors")) tallies.cell_errors = cell_errors->boolean();
-}
-
 /// Sets the estimate, and refuses a deck that cannot fit.
 void estimate_memory(Deck& deck) {
   constexpr double program_bytes = 30e6;
@@ -119,7 +103,7 @@ Deck read_deck(const std::filesystem::path& path, const std::vector<Override>& o
   deck.run = read_run(root.at("run"));
   deck.run.options.plugins = plugins;
   deck.problem.mesh = read_mesh(root);
-  if (const auto materials = root.find("materials")) read_materials(*materials, deck);
+  read_materials(root, deck);
   if (const auto regions = root.find("regions")) read_regions(*regions, deck);
   deck.problem.sources = read_sources(root.at("sources"), deck.problem.mesh);
   if (const auto time = root.find("time")) deck.time = read_time(*time);
@@ -152,8 +136,8 @@ Solver make_solver(const Deck& deck) {
   }
 }
 
-void check_density_files(const Deck& deck) {
-  if (!deck.density_files.empty()) make_solver(deck);
+void check_cells(const Deck& deck) {
+  if (!deck.density_files.empty() || !deck.problem.tallies.zones.empty()) make_solver(deck);
 }
 
 BadInput locate(const Deck& deck, const InputError& error) {

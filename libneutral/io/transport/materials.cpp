@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
+#include "evaluated_materials.h"
 #include "neutral/io/memory.h"
 #include "neutral/io/text.h"
 #include "neutral/limits.h"
@@ -64,10 +66,16 @@ Component read_component(const Node& node, TableReader& tables) {
           tables.read(node.find("capture"))};
 }
 
-std::variant<Mixture, OneSpeed> read_makeup(const Node& node, TableReader& tables) {
-  node.lacks({"nuclides", "elements", "enrichment", "temperature"},
-             "evaluated nuclear data. Give mass_ratio, scatter and capture, or one_speed");
-  node.allow({"mass_ratio", "scatter", "capture", "components", "one_speed"});
+decltype(Material::makeup) read_makeup(const Node& node, TableReader& tables, EvaluatedReader& evaluated) {
+  const Names own_keys{"mass_ratio", "scatter", "capture", "components", "one_speed"};
+  const Names evaluated_keys{"nuclides", "elements", "enrichment", "fractions", "temperature"};
+  Names keys = own_keys;
+  keys.insert(keys.end(), evaluated_keys.begin(), evaluated_keys.end());
+  node.allow(keys);
+  node.exclude(own_keys, evaluated_keys);
+  if (std::ranges::any_of(evaluated_keys, [&](std::string_view key) { return node.find(key).has_value(); })) {
+    return evaluated.read(node);
+  }
   node.exclude({"one_speed", "components"}, {"mass_ratio", "scatter", "capture"});
   node.exclude({"one_speed"}, {"components"});
   if (const auto one_speed = node.find("one_speed")) {
@@ -88,10 +96,14 @@ std::variant<Mixture, OneSpeed> read_makeup(const Node& node, TableReader& table
 
 }  // namespace
 
-void read_materials(const Node& materials, Deck& deck) {
+void read_materials(const Node& root, Deck& deck) {
   TableReader tables(deck.files);
-  for (const Node& node : materials.members())
-    deck.problem.materials.push_back({node.name(), read_makeup(node, tables)});
+  EvaluatedReader evaluated(root, deck);
+  if (const auto materials = root.find("materials")) {
+    for (const Node& node : materials->members()) {
+      deck.problem.materials.push_back({node.name(), read_makeup(node, tables, evaluated)});
+    }
+  }
 }
 
 void resample_tables(const Node& table_points, Problem& problem) {

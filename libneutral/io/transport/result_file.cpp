@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "neutral/names.h"
+#include "neutral/io/run.h"
+#include "sections.h"
 
 namespace neutral::io {
 namespace {
@@ -13,9 +14,16 @@ StagedFile stage(const std::filesystem::path& path, const Deck& deck) {
   return {path, deck.files.paths(), deck.run.output_origin, "run.output"};
 }
 
-std::string units(Score score, bool per_second) {
-  if (score == Score::fluence) return per_second ? "1/(m^2 s)" : "1/m^2";
-  return per_second ? "eV/s" : "eV";
+void write_estimates(Hdf5Writer& file, const std::string& group, const std::vector<Estimate>& estimates,
+                     const Extents& extents, const std::string& units) {
+  std::vector<double> means;
+  std::vector<double> errors;
+  for (const auto& [mean, std_err] : estimates) {
+    means.push_back(mean);
+    if (std_err) errors.push_back(*std_err);
+  }
+  file.write(group + "/mean", means, extents, units);
+  if (!errors.empty()) file.write(group + "/std_err", errors, extents, units);
 }
 
 }  // namespace
@@ -35,6 +43,7 @@ void ResultFile::add_step(const Solver& solver) {
   if (!deck_.each_step) return;
   const std::size_t step = frames_.size() + 1;
   frames_.push_back({deck_.time.edges[step], write_scores(solver, Period::last_step, fmt::format("/steps/{}", step))});
+  write_zones(solver, Period::last_step, fmt::format("/steps/{}/zones", step));
 }
 
 std::vector<std::filesystem::path> ResultFile::finish(const Solver& solver) {
@@ -48,6 +57,8 @@ std::vector<std::filesystem::path> ResultFile::finish(const Solver& solver) {
   }
   hdf5_.write("/time/edges", deck_.time.edges, {std::ssize(deck_.time.edges)}, "s");
 
+  write_zones(solver, Period::run, "/zones");
+
   // Viewers want one series with the same fields throughout, so the run's sums stand in every frame.
   const std::vector<XdmfField> sums = write_scores(solver, Period::run, "/tallies");
   if (frames_.empty()) frames_.emplace_back();
@@ -59,13 +70,29 @@ std::vector<std::filesystem::path> ResultFile::finish(const Solver& solver) {
   return {path_, xdmf_path(path_)};
 }
 
+void ResultFile::write_zones(const Solver& solver, Period period, const std::string& group) {
+  for (const auto& [zone, tallies] : read_zones(deck_, solver, period)) {
+    const std::string place = group + '/' + zone.name;
+    for (std::size_t n = 0; n < tallies.size(); ++n) {
+      const std::string score = place + '/' + name(zone.scores[n]);
+      const std::string units = units_of(zone.scores[n], deck_, &zone);
+      write_estimates(hdf5_, score, tallies[n].bins, extents_of(zone, tallies[n]), units);
+      write_estimates(hdf5_, score + "/total", {tallies[n].total}, {}, units);
+    }
+    if (period != Period::run) continue;
+    const std::vector<double>& edges = zone.group_edges;
+    if (!edges.empty()) hdf5_.write(place + "/group_edges", edges, {std::ssize(edges)}, "eV");
+    if (zone.by_nuclide) hdf5_.write_texts(place + "/nuclides", tallies.front().nuclides);
+  }
+}
+
 std::vector<XdmfField> ResultFile::write_scores(const Solver& solver, Period period, const std::string& group) {
   std::vector<XdmfField> fields;
   for (const Score score : deck_.problem.tallies.scores) {
     const auto write = [&](const std::vector<double>& values, const char* dataset, const char* suffix) {
       fields.push_back({fmt::format("{}{}{}", period == Period::run ? "" : "step_", name(score), suffix),
                         fmt::format("{}/{}/{}", group, name(score), dataset)});
-      hdf5_.write(fields.back().dataset, values, deck_.extents(), units(score, deck_.per_second()));
+      hdf5_.write(fields.back().dataset, values, deck_.extents(), units_of(score, deck_));
     };
     const CellTally tally = solver.tally(score, period);
     write(tally.mean, "mean", "");

@@ -21,6 +21,7 @@ class ResultFile {
   std::vector<std::filesystem::path> finish(const Solver& solver);
 
  private:
+  void write_zones(const Solver& solver, Period period, const std::string& group);
   std::vector<XdmfField> write_scores(const Solver& solver, Period period, const std::string& group);
 
   const Deck& deck_;

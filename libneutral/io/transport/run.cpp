@@ -8,6 +8,22 @@
 
 namespace neutral::io {
 
+std::vector<ZoneResult> read_zones(const Deck& deck, const Solver& solver, Period period) {
+  std::vector<ZoneResult> results;
+  for (const Zone& zone : deck.problem.tallies.zones) {
+    results.push_back({zone, {}});
+    for (const Score score : zone.scores) results.back().tallies.push_back(solver.zone_tally(zone.name, score, period));
+  }
+  return results;
+}
+
+Extents extents_of(const Zone& zone, const ZoneTally& tally) {
+  Extents extents;
+  if (zone.by_nuclide) extents.push_back(std::ssize(tally.nuclides));
+  if (!zone.group_edges.empty()) extents.push_back(tally.groups);
+  return extents;
+}
+
 RunRecord take_steps(const Deck& deck, Solver& solver, const RunProgress& progress,
                      const std::function<void()>& after_step) {
   RunRecord record;
@@ -32,6 +48,7 @@ RunRecord take_steps(const Deck& deck, Solver& solver, const RunProgress& progre
   }
   record.options = solver.options();
   record.totals = solver.totals(Period::run);
+  record.zones = read_zones(deck, solver, Period::run);
   return record;
 }
 
@@ -48,7 +65,7 @@ RunRecord run_deck(const Deck& deck, const RunProgress& progress) {
 
 void check_deck(const Deck& deck) {
   if (!output_path(deck).empty()) const ResultFile trial(deck);
-  check_density_files(deck);
+  check_cells(deck);
 }
 
 }  // namespace neutral::io

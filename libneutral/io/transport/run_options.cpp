@@ -92,12 +92,23 @@ RunOption output_option() {
           unset};
 }
 
+/// The library is opened with the materials, and only if one of them needs it.
+RunOption cross_sections_option() {
+  return {"cross_sections",
+          Role::problem,
+          "FILE",
+          "The cross_sections.xml of a library of evaluated data (default: OPENMC_CROSS_SECTIONS)",
+          [](const Node& node, RunSettings& settings) { settings.cross_sections = node.path(); },
+          [](const RunSettings& settings) {
+            return settings.cross_sections ? Value(settings.cross_sections->string()) : Value();
+          }};
+}
+
 RunOption lacking(std::string_view name, void (*refuse)(const Node&, RunSettings&)) {
   return {name, Role::lacking, "FILE", {}, refuse, unset};
 }
 
 std::vector<RunOption> make_options() {
-  const auto no_data = [](const Node& node, RunSettings&) { node.fail("this version lacks evaluated nuclear data."); };
   const auto no_restart = [](const Node& node, RunSettings&) {
     node.fail("this version lacks checkpoint and restart.");
   };
@@ -128,7 +139,7 @@ std::vector<RunOption> make_options() {
       option<&Options::simd>("simd", Role::speed, choices<Simd>(), "The vector instructions"),
       option<&Options::threads>("threads", Role::speed, "N", "CPU threads (default: OpenMP's choice)"),
       output_option(),
-      lacking("cross_sections", no_data),
+      cross_sections_option(),
       lacking("checkpoint", no_restart),
       lacking("restart", no_restart),
       lacking("parallel", no_mpi),

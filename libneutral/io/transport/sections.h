@@ -8,14 +8,18 @@
 namespace neutral::io {
 
 Mesh read_mesh(const Node& root);
-void read_materials(const Node& materials, Deck& deck);
+void read_materials(const Node& root, Deck& deck);
 void read_regions(const Node& regions, Deck& deck);
 std::vector<Source> read_sources(const Node& sources, const Mesh& mesh);
+void read_tallies(const Node& tallies, Deck& deck);
 RunSettings read_run(const Node& run);
 Names option_names();
 
 void resample_tables(const Node& table_points, Problem& problem);
 double table_bytes(Problem& problem);
+
+/// Of a score's values, as results label them.
+std::string units_of(Score score, const Deck& deck, const Zone* zone = nullptr);
 
 /// A coordinate for each of the mesh's axes.
 Vector read_position(const Node& node, const Mesh& mesh);

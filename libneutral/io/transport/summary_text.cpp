@@ -5,7 +5,7 @@
 #include "neutral/io/memory.h"
 #include "neutral/io/summary.h"
 #include "neutral/io/text.h"
-#include "neutral/names.h"
+#include "sections.h"
 
 namespace neutral::io {
 namespace {
@@ -53,13 +53,28 @@ std::string deck_text(const Deck& deck, const Options& settled) {
   return text + line("Machine", options_text(config, {"device", "simd", "threads"}));
 }
 
+std::string estimate_line(std::string_view label, const Estimate& estimate, std::string_view unit) {
+  return fmt::format("  {:<20}{:<13.6g}{:<12}{}\n", label, estimate.mean,
+                     estimate.std_err ? fmt::format("+- {:.2g}", *estimate.std_err) : "", unit);
+}
+
+/// Sums over the groups and nuclides, which are in the JSON summary and the result file.
+std::string zones_text(const Deck& deck, const RunRecord& record) {
+  std::string text;
+  for (const auto& [zone, tallies] : record.zones) {
+    text += line("Zone", zone.name);
+    for (std::size_t n = 0; n < tallies.size(); ++n) {
+      text += estimate_line(name(zone.scores[n]), tallies[n].total, units_of(zone.scores[n], deck, &zone));
+    }
+  }
+  return text.empty() ? text : text + '\n';
+}
+
 std::string totals_text(const Deck& deck, const RunRecord& record) {
   const Totals& totals = record.totals;
   std::string text;
   const auto add = [&](std::string_view label, const Estimate& estimate, std::string_view unit) {
-    text += fmt::format("  {:<20}{:<13.6g}{:<12}{}{}\n", label, estimate.mean,
-                        estimate.std_err ? fmt::format("+- {:.2g}", *estimate.std_err) : "", unit,
-                        deck.per_second() ? "/s" : "");
+    text += estimate_line(label, estimate, fmt::format("{}{}", unit, deck.per_second() ? "/s" : ""));
   };
   add("energy deposition", totals.energy_deposition, "eV");
   add("track length", totals.track_length, "m");
@@ -85,7 +100,7 @@ std::string paths_text(std::string_view label, const std::vector<std::filesystem
 
 std::string run_text(const Deck& deck, const RunRecord& record, double total_seconds) {
   const auto events = static_cast<double>(record.facets + record.collisions);
-  return deck_text(deck, record.options) + '\n' + totals_text(deck, record) + '\n' +
+  return deck_text(deck, record.options) + '\n' + totals_text(deck, record) + '\n' + zones_text(deck, record) +
          line("Events", fmt::format("{} facets, {} collisions; {} particles alive at the end", record.facets,
                                     record.collisions, record.steps.back().alive)) +
          line("Time", fmt::format("{:.3f} s of transport ({:.3g} events/s), {:.3f} s in all", record.transport_seconds,

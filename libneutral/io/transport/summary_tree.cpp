@@ -14,8 +14,10 @@ Value list(const Range& items) {
   return Value::Array(items.begin(), items.end());
 }
 
+Value error_tree(const Estimate& estimate) { return estimate.std_err ? Value(*estimate.std_err) : Value(); }
+
 Value estimate_tree(const Estimate& estimate) {
-  return Members{{"mean", estimate.mean}, {"std_err", estimate.std_err ? Value(*estimate.std_err) : Value()}};
+  return Members{{"mean", estimate.mean}, {"std_err", error_tree(estimate)}};
 }
 
 Value ledger_tree(const Ledger& ledger) {
@@ -44,6 +46,34 @@ Value totals_tree(const Totals& totals, const Mesh& mesh) {
                  {"leakage_by_face", faces}};
 }
 
+/// A number, a list by group or by nuclide, or a list for each nuclide by group.
+Value bins_tree(const ZoneTally& tally, const Extents& extents, const std::function<Value(const Estimate&)>& pick) {
+  Value::Array values;
+  for (const Estimate& bin : tally.bins) values.push_back(pick(bin));
+  if (extents.size() < 2) return extents.empty() ? values.front() : values;
+  Value::Array rows;
+  for (auto row = values.begin(); row != values.end(); row += tally.groups)
+    rows.emplace_back(Value::Array(row, row + tally.groups));
+  return rows;
+}
+
+Value zones_tree(const std::vector<ZoneResult>& results) {
+  Value zones = Members{};
+  for (const auto& [zone, tallies] : results) {
+    Value& tree = zones.put(zone.name, Members{});
+    if (!zone.group_edges.empty()) tree.put("group_edges", list(zone.group_edges));
+    if (zone.by_nuclide) tree.put("nuclides", list(tallies.front().nuclides));
+    for (std::size_t n = 0; n < tallies.size(); ++n) {
+      const Extents extents = extents_of(zone, tallies[n]);
+      tree.put(name(zone.scores[n]),
+               Members{{"mean", bins_tree(tallies[n], extents, [](const Estimate& bin) { return Value(bin.mean); })},
+                       {"std_err", tallies[n].total.std_err ? bins_tree(tallies[n], extents, error_tree) : Value()},
+                       {"total", estimate_tree(tallies[n].total)}});
+    }
+  }
+  return zones;
+}
+
 Value deck_tree(const Deck& deck, const Options& settled) {
   return Members{{"config", config_tree(deck, settled)},
                  {"files_read", paths_tree(deck.files.paths())},
@@ -54,7 +84,7 @@ Value deck_tree(const Deck& deck, const Options& settled) {
 }  // namespace
 
 Value config_tree(const Deck& deck, const Options& settled) {
-  const RunSettings settings{settled, deck.run.table_points};
+  const RunSettings settings{settled, deck.run.table_points, deck.run.cross_sections};
   Value config = Members{};
   for (const RunOption& option : run_options()) {
     if (option.role != RunOption::Role::output && option.role != RunOption::Role::lacking) {
@@ -80,6 +110,7 @@ Value run_tree(const Deck& deck, const RunRecord& record, double total_seconds) 
   tree.put("steps", std::move(steps));
   tree.put("per_second", deck.per_second());
   tree.put("totals", totals_tree(record.totals, deck.problem.mesh));
+  tree.put("zones", zones_tree(record.zones));
   return tree;
 }
 

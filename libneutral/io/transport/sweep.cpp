@@ -120,7 +120,7 @@ Sweep::Sweep(SweepRequest request) : request_(std::move(request)), rows_(multipl
       const Deck deck = read_row(rows_[row]);
       const auto [entry, fresh] = group_of.emplace(histories_key(deck), groups_.size());
       if (fresh) {
-        check_density_files(deck);
+        check_cells(deck);
         groups_.emplace_back();
       } else {
         const auto answer_bytes = static_cast<double>(compared_scores(deck).size() * sizeof(double)) *

@@ -70,9 +70,8 @@ class Checker {
     if (coefficients.empty()) fail(fmt::format("{} is a polynomial with no terms", what));
     number(what, coefficients.front(), least, most);
     double at_top = 0.0;
-    for (auto term = coefficients.rbegin(); term != coefficients.rend(); ++term) {
-      at_top = at_top * nuclide_.energy_ev.back() + *term;
-    }
+    for (std::size_t n = coefficients.size(); n > 0; --n)
+      at_top = at_top * nuclide_.energy_ev.back() + coefficients[n - 1];
     number(what, at_top, least, most);
   }
 

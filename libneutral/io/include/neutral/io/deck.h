@@ -57,8 +57,8 @@ Deck read_deck(const std::filesystem::path& path, const std::vector<Override>& o
 
 /// Reads the density files. Throws BadInput.
 Solver make_solver(const Deck& deck);
-/// Checks what read_deck() leaves out.
-void check_density_files(const Deck& deck);
+/// Checks what read_deck() leaves out: the densities in files, and that each zone holds a cell.
+void check_cells(const Deck& deck);
 
 /// The solver's complaint, with the file and line of the value that it is about.
 BadInput locate(const Deck& deck, const InputError& error);

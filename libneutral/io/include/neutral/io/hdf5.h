@@ -46,6 +46,7 @@ class Hdf5Writer {
   void write(const std::string& dataset, std::span<const double> values, const Extents& extents,
              const std::string& units);
   void write(const std::string& dataset, const std::string& text);
+  void write_texts(const std::string& dataset, const std::vector<std::string>& texts);
   void set_attribute(const std::string& object, const std::string& name, const std::string& text);
   void set_attribute(const std::string& object, const std::string& name, std::int64_t number);
   /// The file is complete only if this returns.

@@ -11,10 +11,20 @@
 
 namespace neutral::io {
 
+struct ZoneResult {
+  Zone zone;
+  std::vector<ZoneTally> tallies;  ///< for each of its scores
+};
+
+std::vector<ZoneResult> read_zones(const Deck& deck, const Solver& solver, Period period);
+/// [nuclide][group], without those that the zone is not split by.
+Extents extents_of(const Zone& zone, const ZoneTally& tally);
+
 struct RunRecord {
   Options options;  ///< with every "auto" settled
   std::vector<StepReport> steps;
   Totals totals;
+  std::vector<ZoneResult> zones;
   std::int64_t facets = 0;
   std::int64_t collisions = 0;
   double transport_seconds = 0.0;

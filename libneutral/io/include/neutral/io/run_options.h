@@ -18,6 +18,7 @@ namespace neutral::io {
 struct RunSettings {
   Options options{};
   std::optional<std::int64_t> table_points{};
+  std::optional<std::filesystem::path> cross_sections{};
   std::optional<std::filesystem::path> output{};  ///< an empty path is "none"
   Origin output_origin{};
 };
