@@ -72,7 +72,9 @@ void time_walks(benchmark::State& state, Simd simd, const Walks& walks) {
   const core::Tiling tiling = core::cache_tiling(axes.mesh(), 1);
   const SegmentLayout layout{walks.dimensions, 1};
   const Segments segments(layout, tiling.tile(0), walks.reach);
-  const auto scorer = core::dispatch(simd, [&](auto target) { return core::make_tile_scorer<target>(axes.view(), 1); });
+  core::Model model;
+  model.grid = axes.view();
+  const auto scorer = core::dispatch(simd, [&](auto target) { return core::make_tile_scorer<target>(model); });
   core::Scratch scratch(tiling, 1);
   core::Columns list(layout.width(), core::segment_room);
   while (state.KeepRunning()) {

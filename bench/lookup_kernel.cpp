@@ -22,15 +22,15 @@ class Summer {
     for (std::size_t n = 0; n < block; ++n) rows[n] += tables_.first[materials[n]];
     for (std::size_t n = 0; n < block; n += lanes) {
       const auto found = interpolate(tables_, &rows[n], Lanes<Pack>::load(energy_ev + n));
-      sum_ = {sum_.scatter + found.scatter, sum_.absorb + found.absorb, sum_.heating + found.heating};
+      sums_ = {sums_[0] + found.scatter, sums_[1] + found.absorb, sums_[2] + found.heating};
     }
   }
   [[nodiscard]] NEUTRAL_INLINE bench::Found total() const {
-    return {sum_of_lanes(sum_.scatter), sum_of_lanes(sum_.absorb), sum_of_lanes(sum_.heating)};
+    return {sum_of_lanes(sums_[0]), sum_of_lanes(sums_[1]), sum_of_lanes(sums_[2])};
   }
 
  private:
-  CrossSections<Pack> sum_{0.0, 0.0, 0.0};
+  std::array<Pack, 3> sums_{0.0, 0.0, 0.0};
   const Lookup& lookup_;
   TablesView tables_;
 };
