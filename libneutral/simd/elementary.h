@@ -25,7 +25,7 @@ NEUTRAL_INLINE Real polynomial(Real x, const std::array<double, N>& terms) {
   return mul_add(odd, x, even);
 }
 
-/// -ln x for a positive normal x, to 3 units in the last place.
+/// -ln x for a positive normal x, to 4 units in the last place.
 template <class Real>
 NEUTRAL_INLINE Real minus_log(Real x) {
   // x = m 2^e with m in [sqrt(1/2), sqrt 2), and ln m = 2 atanh s with s = (m - 1) / (m + 1).

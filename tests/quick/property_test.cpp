@@ -1,20 +1,11 @@
 // Properties that hold on any mesh, tried on random ones.
 
-#include <rapidcheck.h>
+#include "support/property.h"
 
 #include "support/support.h"
 
 namespace neutral::test {
 namespace {
-
-/// RapidCheck takes its seed and count from RC_PARAMS, or else from the clock. This fixes both unless that is set.
-void check_property(const std::function<void()>& property) {
-  setenv("RC_PARAMS", "seed=1 max_success=150", 0);
-  EXPECT_TRUE(rc::check(property));
-}
-
-/// At any size of test case: the small ones come from shrinking.
-int pick(int from, int to) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(from, to + 1)); }
 
 /// Never a round number, so that no two distances tie by accident.
 double pick_real(double from, double to) {
