@@ -64,7 +64,7 @@ NEUTRAL_INLINE void set_cross_sections(const Model& model, View p, const std::in
   p.set(field::heating, select(found.first_elastic < 0.0, table_heating, found.heating));
   p.set(field::first_elastic, found.first_elastic);
   const auto unresolved = may_be_unresolved(model.nuclei, energy_ev);
-  if (any(unresolved)) apply_probability_tables(model.nuclei, p, unresolved);
+  if (any(unresolved)) apply_probability_tables(model.in_memory().nuclei, p, unresolved);
 }
 
 /// Readies newborn or banked particles for the step, and returns the number for their launch().

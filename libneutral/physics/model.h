@@ -31,6 +31,17 @@ struct Model {
   std::uint64_t step = 0;  ///< from 1
   double dt = 0.0;
 
+  /// A GPU's kernel works on a copy, which costs nothing so long as its address is not taken. So what is passed to a
+  /// NEUTRAL_SHARED function, or is indexed at run time, must come from in_memory().
+  const Model* original = nullptr;
+  [[nodiscard]] NEUTRAL_INLINE const Model& in_memory() const {
+#ifdef __CUDA_ARCH__
+    return *original;
+#else
+    return *this;
+#endif
+  }
+
   [[nodiscard]] constexpr bool by_mass(int score) const { return score != 1 || !fluence; }
 };
 

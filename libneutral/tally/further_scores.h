@@ -36,11 +36,12 @@ NEUTRAL_SHARED double evaluate_response(const ResponsesView& functions, const Nu
 /// What a metre of track adds to a score by cell, for unit weight and unit density.
 template <class View>
 NEUTRAL_LARGE RealOf<View> further_response(const Model& model, View p, typename View::Mask mask, int score) {
+  const Model& whole = model.in_memory();
   LaneArray<RealOf<View>> values{};
   for_each_lane(mask, [&](int lane) {
     const Encounter at = encounter_of(p.lane(lane));
     values[lane] =
-        evaluate_response(model.scoring.functions, model.nuclei, model.scoring.responses[score] + at.material, at);
+        evaluate_response(whole.scoring.functions, whole.nuclei, whole.scoring.responses[score] + at.material, at);
   });
   return Lanes<RealOf<View>>::load(values.data());
 }
@@ -111,7 +112,7 @@ NEUTRAL_LARGE void score_zones(const Model& model, View p, ZoneEvent::Kind kind,
     const Adjacent<double> one = p.lane(lane);
     const auto cell = [&](int axis) { return static_cast<std::int64_t>(one[field::cell + axis]); };
     score_zones_of_cell(
-        model.scoring, model.nuclei,
+        model.in_memory().scoring, model.in_memory().nuclei,
         {kind, face, amounts[lane], one[field::density], {cell(0), cell(1), cell(2)}, encounter_of(one)}, bins);
   });
 }

@@ -53,7 +53,7 @@ NEUTRAL_INLINE Family react(const Model& model, Adjacent<double> p, bool scatter
                             const RunningSums<Real>& sums) {
   Banked parent = to_banked(p, sums.batch);
   parent.fields[field::wait] = model.dt == infinity ? 0.0 : model.dt - p[field::time_left];
-  const Family family = react(model.nuclei.data, model.rng, scatters, place, parent, sums.nursery);
+  const Family family = react(model.in_memory().nuclei.data, model.rng, scatters, place, parent, sums.nursery);
   p.set(field::stream_position, from_bits(family.position));
   return family;
 }
@@ -67,7 +67,7 @@ NEUTRAL_LARGE void absorb_evaluated(const Model& model, View p, typename View::M
   LaneArray<Real> weights{};
   LaneArray<Real> energies{};
   for_each_lane(mask, [&](int lane) {
-    const Hit hit = choose_hit(model.nuclei, encounter_of(p.lane(lane)), false, shares[lane]);
+    const Hit hit = choose_hit(model.in_memory().nuclei, encounter_of(p.lane(lane)), false, shares[lane]);
     if (!hit.second) return;
     const Family family = react(model, p.lane(lane), false, hit.place, sums);
     weights[lane] = family.child_weight;
@@ -83,7 +83,7 @@ NEUTRAL_LARGE typename View::Mask scatter_evaluated(const Model& model, View p, 
                                                     RealOf<View> u, const Draw<RealOf<View>>& spare,
                                                     RunningSums<RealOf<View>>& sums) {
   using Real = RealOf<View>;
-  const NucleiView& nuclei = model.nuclei;
+  const NucleiView& nuclei = model.in_memory().nuclei;
   const Real weight = p[field::weight];
   const Real energy_ev = p[field::energy];
   const auto shares = lanes_of(u * p[field::scatter]);
