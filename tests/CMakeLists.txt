@@ -17,7 +17,7 @@ target_precompile_headers(neutral_test_support PRIVATE support/support.h)
 add_executable(neutral_quick_tests
   quick/agreement_test.cpp quick/collision_test.cpp quick/density_test.cpp quick/flight_test.cpp quick/input_test.cpp
   quick/miniapp_test.cpp quick/processor_test.cpp quick/property_test.cpp quick/results_test.cpp quick/source_test.cpp
-  quick/step_test.cpp quick/weight_games_test.cpp)
+  quick/step_test.cpp quick/weight_games_test.cpp quick/zones_test.cpp)
 target_link_libraries(neutral_quick_tests PRIVATE rapidcheck ${CMAKE_DL_LIBS})
 
 add_executable(neutral_long_tests

@@ -40,18 +40,23 @@ void BlockStages::look_up(std::span<const View> views) {
 
 namespace {
 
-/// Two packs at a time, since it takes four draws at once to keep a core's vector units busy.
+/// Several packs at a time: as many as keep a core's vector units busy, and fit its registers.
 template <Rng Generator, class View>
 [[gnu::noinline]] void draw_all(std::span<const View> views, const typename View::Mask* masks,
                                 CollisionDraws<RealOf<View>>* draws) {
+  constexpr int lanes = Lanes<RealOf<View>>::count;
+  constexpr std::size_t together = Generator != Rng::threefry ? 2 : (lanes == 8 ? 4 : 3);
   std::size_t n = 0;
-  for (; n + 1 < views.size() && Lanes<RealOf<View>>::count > 1; n += 2) {
-    std::array streams{stream_of(views[n]), stream_of(views[n + 1])};
-    const auto both = draw_each<2>(Generator, streams);
-    draws[n] = both[0];
-    draws[n + 1] = both[1];
-    views[n].set(field::stream_position, masks[n], from_bits(streams[0].position));
-    views[n + 1].set(field::stream_position, masks[n + 1], from_bits(streams[1].position));
+  for (; n + together <= views.size() && lanes > 1; n += together) {
+    std::array<Stream<RealOf<View>>, together> streams;
+    NEUTRAL_UNROLL
+    for (std::size_t m = 0; m < together; ++m) streams[m] = stream_of(views[n + m]);
+    const auto all = draw_each<2>(Generator, streams);
+    NEUTRAL_UNROLL
+    for (std::size_t m = 0; m < together; ++m) {
+      draws[n + m] = all[m];
+      views[n + m].set(field::stream_position, masks[n + m], from_bits(streams[m].position));
+    }
   }
   for (; n < views.size(); ++n) draws[n] = draw_for<2>(Generator, views[n], masks[n]);
 }
@@ -72,11 +77,18 @@ void BlockStages::collide_and_launch(std::span<const View> views) {
   std::array<typename View::Mask, views_per_block<View>> going;
   for (std::size_t n = 0; n < views.size(); ++n) going[n] = waiting_for(views[n], event::collision);
   draw_all(model_.rng, views, going.data(), draws.data());
+  // Each of these is a long chain of dependent operations. In passes of their own, many packs' chains overlap.
+  std::array<Triple<Real>, views_per_block<View>> exits;
+  std::array<Real, views_per_block<View>> depths;
+  for (std::size_t n = 0; n < views.size(); ++n) depths[n] = minus_log(draws[n][1].a);
+  for (std::size_t n = 0; n < views.size() && model_.nuclei.has_tables; ++n)
+    exits[n] = exit_of(model_, views[n], draws[n]);
   for (std::size_t n = 0; n < views.size(); ++n) {
-    going[n] = going[n] && !collide(model_, views[n], going[n], draws[n], sums<View>());
+    const auto exit_cm = [&]() NEUTRAL_LAMBDA { return exits[n]; };
+    going[n] = going[n] && !collide(model_, views[n], going[n], draws[n], exit_cm, sums<View>());
   }
   look_up(views);
-  for (std::size_t n = 0; n < views.size(); ++n) launch(model_, views[n], going[n], draws[n][1].a);
+  for (std::size_t n = 0; n < views.size(); ++n) launch_to_depth(model_, views[n], going[n], depths[n]);
 }
 
 void BlockStages::start(Parcel& parcel, const BankView& bank, std::int64_t at, std::int64_t count) {
@@ -118,6 +130,8 @@ template void BlockStages::collide_and_launch(std::span<const Adjacent<double>>)
 #ifdef NEUTRAL_HIGHWAY
 template void BlockStages::look_up(std::span<const Adjacent<Pack>>);
 template void BlockStages::collide_and_launch(std::span<const Adjacent<Pack>>);
+template void BlockStages::look_up(std::span<const PoolPack>);
+template void BlockStages::collide_and_launch(std::span<const PoolPack>);
 template void BlockStages::look_up(std::span<const Scattered>);
 template void BlockStages::collide_and_launch(std::span<const Scattered>);
 #endif

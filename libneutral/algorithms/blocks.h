@@ -21,6 +21,10 @@ inline constexpr int lanes_per_pack = Lanes<Pack>::count;
 template <class View>
 inline constexpr int views_per_block = block_particles / Lanes<RealOf<View>>::count;
 
+/// A pack of a pool that is laid out as SoA, which is the default.
+using PoolStride = std::integral_constant<std::int64_t, BankView::whole_width(pool_places)>;
+using PoolPack = Adjacent<Pack, PoolStride>;
+
 /// Some of a block's packs.
 template <class View>
 struct Block {
@@ -37,7 +41,7 @@ struct Block {
 
 /// Calls body(views) for blocks that cover the selection's whole packs, in order, and returns where they end.
 /// A pack is read with plain loads where the layout makes it adjacent, and is gathered where it does not.
-template <class Body>
+template <bool MayBePool = false, class Body>
 NEUTRAL_INLINE std::int64_t for_each_pack_block(const BankView& bank, const Selection& particles, const Body& body) {
   const auto offset = [&](std::int64_t at) {
     return bank.offset(particles.queue != nullptr ? particles.queue[at] : at);
@@ -45,6 +49,16 @@ NEUTRAL_INLINE std::int64_t for_each_pack_block(const BankView& bank, const Sele
   const std::int64_t end = particles.end - (particles.end - particles.begin) % lanes_per_pack;
   for (std::int64_t begin = particles.begin; begin < end; begin += block_particles) {
     const std::int64_t size = std::min<std::int64_t>(block_particles, end - begin);
+#ifdef NEUTRAL_HIGHWAY
+    if constexpr (MayBePool) {
+      if (bank.width == PoolStride() && particles.end <= bank.width) {
+        std::array<PoolPack, views_per_block<PoolPack>> packs;
+        for (std::size_t n = 0; n < packs.size(); ++n) packs[n].first = bank.data + begin + n * lanes_per_pack;
+        body(std::span<const PoolPack>(packs.data(), size / lanes_per_pack));
+        continue;
+      }
+    }
+#endif
     Block<Adjacent<Pack>> adjacent;
     for (std::int64_t at = begin; at < begin + size; at += lanes_per_pack) {
       const std::int64_t first = offset(at);

@@ -14,10 +14,12 @@ struct BankView {
   std::int64_t width = 1;  ///< 1 for AoS, the whole bank for SoA; also the stride between a particle's fields
   std::int64_t fields = 0;
 
+  /// An odd number of cache lines between fields keeps them out of each other's cache sets.
+  static constexpr std::int64_t whole_width(std::int64_t capacity) { return (capacity + 15) / 16 * 16 + 8; }
+
   /// The layout that settled options name, as yet without memory.
   static BankView of(const Options& options, std::int64_t capacity, int fields) {
-    // An odd number of cache lines between fields keeps them out of each other's cache sets.
-    const std::int64_t whole = (capacity + 15) / 16 * 16 + 8;
+    const std::int64_t whole = whole_width(capacity);
     return {nullptr, options.layout == Layout::aos ? 1 : std::min(options.lane_width.value_or(whole), whole), fields};
   }
 
@@ -34,6 +36,9 @@ struct BankView {
     return (particle - lane) * fields + lane;
   }
 };
+
+/// The size of the small banks that the tracker `tiled` keeps in cache.
+inline constexpr std::int64_t pool_places = 256;
 
 /// Particles in flight.
 class Bank {

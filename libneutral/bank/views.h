@@ -13,12 +13,13 @@
 NEUTRAL_TARGET_BEGIN
 
 /// One particle, or a pack of particles whose values for each field are adjacent.
-template <class RealType>
+/// A stride that is a constant spares the arithmetic on addresses, which is a third of the instructions in a collision.
+template <class RealType, class Stride = std::int64_t>
 struct Adjacent {
   using Real = RealType;
   using Mask = MaskOf<Real>;
   double* first;
-  std::int64_t stride;
+  [[no_unique_address]] Stride stride;
 
   [[nodiscard]] NEUTRAL_INLINE Adjacent<double> lane(int index) const { return {first + index, stride}; }
   NEUTRAL_INLINE Real operator[](int name) const { return Lanes<Real>::load(first + name * stride); }

@@ -33,6 +33,13 @@ NEUTRAL_INLINE RealOf<View> choose_recoil(const NucleiView& nuclei, View p, type
   return Lanes<Real>::load(lanes.data());
 }
 
+/// The direction in the centre of mass after a scatter off a table material's nucleus.
+template <class View>
+NEUTRAL_INLINE Triple<RealOf<View>> exit_of(const Model& model, View p, const CollisionDraws<RealOf<View>>& draws) {
+  return model.physics == Physics::miniapp ? miniapp::exit_cm(direction_of(p), draws[0].b)
+                                           : isotropic(draws[0].b, draws[1].b);
+}
+
 template <class View>
 NEUTRAL_INLINE void scatter(View p, typename View::Mask mask, const Triple<RealOf<View>>& exit_cm, RealOf<View> recoil,
                             RunningSums<RealOf<View>>& sums) {
@@ -59,9 +66,9 @@ NEUTRAL_INLINE void stop_at_floor(const Model& model, View p, typename View::Mas
 }
 
 /// Returns the particles that end.
-template <class View>
+template <class View, class Exit>
 NEUTRAL_INLINE typename View::Mask collide_standard(const Model& model, View p, typename View::Mask mask,
-                                                    const CollisionDraws<RealOf<View>>& draws,
+                                                    const CollisionDraws<RealOf<View>>& draws, const Exit& exit_cm,
                                                     RunningSums<RealOf<View>>& sums) {
   using Real = RealOf<View>;
   const Real weight = p[field::weight];
@@ -101,7 +108,7 @@ NEUTRAL_INLINE typename View::Mask collide_standard(const Model& model, View p, 
     if (!any(survives)) return ended;
   }
   const Real recoil = choose_recoil(model.nuclei, p, survives, choice);
-  scatter(p, survives, isotropic(draws[0].b, draws[1].b), recoil, sums);
+  scatter(p, survives, exit_cm(), recoil, sums);
 
   const auto stopped = survives && recoil > 0.0 && p[field::energy] < model.energy_floor_ev;
   if (any(stopped)) stop_at_floor(model, p, stopped, sums);
@@ -109,9 +116,9 @@ NEUTRAL_INLINE typename View::Mask collide_standard(const Model& model, View p, 
 }
 
 /// Returns the particles that end.
-template <class View>
+template <class View, class Exit>
 NEUTRAL_INLINE typename View::Mask collide_miniapp(const Model& model, View p, typename View::Mask mask,
-                                                   const CollisionDraws<RealOf<View>>& draws,
+                                                   const CollisionDraws<RealOf<View>>& draws, const Exit& exit_cm,
                                                    RunningSums<RealOf<View>>& sums) {
   using Real = RealOf<View>;
   const Real weight = p[field::weight];
@@ -123,23 +130,30 @@ NEUTRAL_INLINE typename View::Mask collide_miniapp(const Model& model, View p, t
   sums.book(sum::collided, mask, kept - weight, energy_ev);
   const auto stopped = absorbs && energy_ev < miniapp::lowest_energy_ev;
   if (any(stopped)) sums.book(sum::cutoff, stopped, kept, energy_ev);
-  scatter(p, mask && !absorbs, miniapp::exit_cm(direction_of(p), draws[0].b),
-          choose_recoil(model.nuclei, p, mask, Real(0.0)), sums);
+  scatter(p, mask && !absorbs, exit_cm(), choose_recoil(model.nuclei, p, mask, Real(0.0)), sums);
   return stopped;
 }
 
 /// Collides particles whose origin is at their collision. Those that go on need cross sections, then a launch() with
-/// draws[1].a. Returns those that end.
-template <class View>
+/// draws[1].a. exit_cm() gives what exit_of() does. Returns those that end.
+template <class View, class Exit>
 NEUTRAL_INLINE typename View::Mask collide(const Model& model, View p, typename View::Mask mask,
-                                           const CollisionDraws<RealOf<View>>& draws, RunningSums<RealOf<View>>& sums) {
+                                           const CollisionDraws<RealOf<View>>& draws, const Exit& exit_cm,
+                                           RunningSums<RealOf<View>>& sums) {
   using Real = RealOf<View>;
   sums.add(sum::collisions, mask, 1.0);
   p.set(field::events, p[field::events] + or_zero(mask, Real(1.0)));
-  const auto ended = model.physics == Physics::miniapp ? collide_miniapp(model, p, mask, draws, sums)
-                                                       : collide_standard(model, p, mask, draws, sums);
+  const auto ended = model.physics == Physics::miniapp ? collide_miniapp(model, p, mask, draws, exit_cm, sums)
+                                                       : collide_standard(model, p, mask, draws, exit_cm, sums);
   p.set(field::event, mask, select(ended, Real(event::gone), Real(event::unknown)));
   return ended;
+}
+
+template <class View>
+NEUTRAL_INLINE typename View::Mask collide(const Model& model, View p, typename View::Mask mask,
+                                           const CollisionDraws<RealOf<View>>& draws, RunningSums<RealOf<View>>& sums) {
+  return collide(
+      model, p, mask, draws, [&]() NEUTRAL_LAMBDA { return exit_of(model, p, draws); }, sums);
 }
 
 NEUTRAL_TARGET_END

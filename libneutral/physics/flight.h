@@ -85,10 +85,9 @@ NEUTRAL_INLINE RealOf<View> begin_step(const Model& model, View p) {
   return draw_for<1>(model.rng, p, MaskOf<Real>(true))[0].a;
 }
 
-/// Starts a flight, once the cross sections are set: its speed, and its optical depth from the random number `u`.
+/// Starts a flight of the given optical depth, once the cross sections are set.
 template <class View>
-NEUTRAL_INLINE void launch(const Model& model, View p, typename View::Mask mask, RealOf<View> u) {
-  const auto depth = minus_log(u);
+NEUTRAL_INLINE void launch_to_depth(const Model& model, View p, typename View::Mask mask, RealOf<View> depth) {
   if (model.physics == Physics::miniapp) {
     p.set(field::speed, mask, miniapp::speed(p[field::energy]));
     p.set(field::depth, mask, depth / (p[field::density] * p[field::scatter]));
@@ -96,6 +95,12 @@ NEUTRAL_INLINE void launch(const Model& model, View p, typename View::Mask mask,
     p.set(field::speed, mask, neutron_speed(p[field::energy]));
     p.set(field::depth, mask, depth);
   }
+}
+
+/// The same, with its depth from the random number `u`.
+template <class View>
+NEUTRAL_INLINE void launch(const Model& model, View p, typename View::Mask mask, RealOf<View> u) {
+  launch_to_depth(model, p, mask, minus_log(u));
 }
 
 /// How far a flight may still go before it collides.

@@ -164,7 +164,10 @@ NEUTRAL_INLINE PackWord swap_halves(PackWord word) {
   return hn::BitCast(WordTag(), hn::Shuffle2301(hn::BitCast(halves, word.lanes)));
 }
 
-NEUTRAL_INLINE void store(Pack value, double* to) { hn::StoreU(value.lanes, RealTag(), to); }
+NEUTRAL_INLINE void store(Pack value, double* to) {
+  asm("" : "+v"(value.lanes.raw));  // or a select and a store become a masked store, which stalls the next load of it
+  hn::StoreU(value.lanes, RealTag(), to);
+}
 NEUTRAL_INLINE void store(PackWord word, std::uint64_t* to) { hn::StoreU(word.lanes, WordTag(), to); }
 // Highway 1.0.3's own Compress copies its table of orders to the stack in each call.
 #if HWY_TARGET == HWY_AVX3

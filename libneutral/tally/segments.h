@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "bank/bank.h"
 #include "support/columns.h"
 
 namespace neutral::core {
@@ -24,6 +25,6 @@ struct SegmentLayout {
 
 /// A list of segments is handed on once it has this many, and has room for `segment_room`.
 inline constexpr std::int64_t segments_at_once = 256;
-inline constexpr std::int64_t segment_room = 3 * segments_at_once;
+inline constexpr std::int64_t segment_room = segments_at_once + 2 * pool_places;
 
 }  // namespace neutral::core

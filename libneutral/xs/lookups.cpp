@@ -12,6 +12,7 @@ namespace neutral::core {
 namespace {
 
 constexpr std::size_t searches_at_once = 64;
+constexpr std::size_t buckets_in_cache = 1 << 20;  ///< with more, it pays to ask for each cache line ahead
 
 /// A binary search of one grid for many energies, a halving at a time.
 void search_together(const double* grid, std::int32_t count, std::span<const double> energy_ev,
@@ -125,11 +126,20 @@ HashLookup::HashLookup(Grids grids) : grids_(std::move(grids)) {
 void HashLookup::find(std::span<const std::int32_t> grid, std::span<const double> energy_ev,
                       std::span<std::int32_t> interval) const {
   const HashView hash = view();
-  if (grids_.size() == 1 && grids_[0].size() < 100'000) {  // in cache, so one pass is faster
-    const double* points = grids_[0].data();
-    const HashView::Range range = ranges_[0];
-    for (std::size_t n = 0; n < interval.size(); ++n) {
-      interval[n] = HashView::search(points, hash.bucket(range, energy_ev[n]), energy_ev[n]);
+  if (buckets_.size() < buckets_in_cache) {
+    const auto two_passes = [&](const auto& range_of, const auto& points_of) {
+      for (std::size_t n = 0; n < interval.size(); ++n) interval[n] = *hash.bucket(range_of(n), energy_ev[n]);
+      for (std::size_t n = 0; n < interval.size(); ++n) {
+        const auto bucket = [&] { return hash.bucket(range_of(n), energy_ev[n]); };
+        interval[n] = HashView::search_from(points_of(n), interval[n], bucket, energy_ev[n]);
+      }
+    };
+    if (grids_.size() == 1) {
+      two_passes([range = ranges_[0]](std::size_t) { return range; },
+                 [points = grids_[0].data()](std::size_t) { return points; });
+    } else {
+      two_passes([&](std::size_t n) { return ranges_[grid[n]]; },
+                 [&](std::size_t n) { return grids_[grid[n]].data(); });
     }
     return;
   }

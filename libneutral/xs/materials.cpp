@@ -70,6 +70,7 @@ Materials::Materials(const Problem& problem, const Options& options) {
   for (const auto& [name, nuclei] : makeups_of(problem, options.physics)) {
     numbers_[name] = static_cast<std::uint16_t>(count());
     add(nuclei, nuclides);
+    has_tables_ = has_tables_ || (name != "void" && nuclei.front().nuclide == nullptr);
   }
   numbers_.try_emplace("void", static_cast<std::uint16_t>(count()));
   lookup_ = make_lookup(options, tables_.grids());

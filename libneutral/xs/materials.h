@@ -44,7 +44,8 @@ class Materials {
             .per_barn = place(per_barn_),
             .data = nuclides_ ? nuclides_->view(place) : evaluated::View{},
             .unresolved_ev = unresolved_ev_,
-            .fissile = fissile_};
+            .fissile = fissile_,
+            .has_tables = has_tables_};
   }
 
  private:
@@ -62,6 +63,7 @@ class Materials {
   std::unique_ptr<evaluated::Nuclides> nuclides_;
   std::array<double, 2> unresolved_ev_{infinity, 0.0};
   bool fissile_ = false;
+  bool has_tables_ = false;
 };
 
 }  // namespace neutral::core

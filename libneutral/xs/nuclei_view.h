@@ -22,6 +22,7 @@ struct NucleiView {
   evaluated::View data;
   std::array<double, 2> unresolved_ev{};  ///< all probability tables lie between these
   bool fissile = false;
+  bool has_tables = true;  ///< some material that scatters has no evaluated data
 };
 
 }  // namespace neutral::core

@@ -74,15 +74,23 @@ struct HashView {
     return buckets + (octave.offset + static_cast<std::int64_t>(bits >> octave.shift));
   }
 
-  NEUTRAL_INLINE static std::int32_t search(const double* grid, const std::int32_t* bucket, double energy_ev) {
+  /// `at` is the interval at the start of the energy's bucket; bucket() is called for the rare one that holds more
+  /// points.
+  template <class Bucket>
+  NEUTRAL_INLINE static std::int32_t search_from(const double* grid, std::int64_t at, const Bucket& bucket,
+                                                 double energy_ev) {
     const std::uint64_t bits = bits_of(energy_ev);
-    std::int64_t at = bucket[0];
     at += bits_of(grid[at + 1]) <= bits ? 1 : 0;
     const auto found = static_cast<std::int32_t>(at);
     if (bits_of(grid[at + 1]) > bits) [[likely]] {
       return found;
     }
-    return binary_search(grid, found, bucket[1] - found + 1, energy_ev);
+    return binary_search(grid, found, bucket()[1] - found + 1, energy_ev);
+  }
+
+  NEUTRAL_INLINE static std::int32_t search(const double* grid, const std::int32_t* bucket, double energy_ev) {
+    return search_from(
+        grid, bucket[0], [&] { return bucket; }, energy_ev);
   }
 
   [[nodiscard]] NEUTRAL_INLINE std::int32_t find(const TablesView& tables, std::int32_t table, double energy_ev) const {

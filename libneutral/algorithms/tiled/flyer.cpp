@@ -31,7 +31,7 @@ class PoolFlyer final : public Flyer {
       const Selection packs{0, (flight.in_pool + lanes_per_pack - 1) / lanes_per_pack * lanes_per_pack};
       if (terrain_.rough) walk_depths(pool, packs);
       const std::int64_t waiting = std::ssize(flight.parcel.offspring);
-      for_each_pack_block(pool, packs, [&](auto views) { take_events(views, segments); });
+      for_each_pack_block<true>(pool, packs, [&](auto views) { take_events(views, segments); });
       if (const std::int64_t made = std::ssize(flight.parcel.offspring) - waiting; made > 0) {
         flight.parcel.size += made;
         flight.secondaries += made;
@@ -61,7 +61,8 @@ class PoolFlyer final : public Flyer {
     }
   }
 
-  NEUTRAL_INLINE void copy_particle(Adjacent<double> from, Adjacent<double> to) const {
+  template <class View>
+  NEUTRAL_INLINE void copy_particle(View from, View to) const {
     NEUTRAL_UNROLL
     for (int name = 0; name <= field::pending; ++name) to.set(name, from[name]);
     for (int name = field::pending + 1; name < field::in_use(layout_.scores); ++name) to.set(name, from[name]);
@@ -69,7 +70,7 @@ class PoolFlyer final : public Flyer {
 
   void walk_depths(const BankView& pool, const Selection& packs) {
     std::int64_t first = 0;
-    for_each_pack_block(pool, packs, [&](auto views) {
+    for_each_pack_block<true>(pool, packs, [&](auto views) {
       for (const auto p : views) {
         const Mask leaves = unfinished(p) && !landing_of<Dims>(model_.grid, p, end_of_flight(p).distance).stays;
         if (any(leaves)) {
@@ -171,11 +172,11 @@ class PoolFlyer final : public Flyer {
 
   /// Takes finished particles out of the pool, and moves the last ones into their places.
   void retire(Flight& flight, const BankView& pool, Columns& segments) {
-    std::array<std::int32_t, segments_at_once> finished;
+    std::array<std::int32_t, pool_places> finished;
     std::size_t count = 0;
     std::int32_t first = 0;
     const Selection packs{0, (flight.in_pool + lanes_per_pack - 1) / lanes_per_pack * lanes_per_pack};
-    for_each_pack_block(pool, packs, [&](auto views) {
+    for_each_pack_block<true>(pool, packs, [&](auto views) {
       for (const auto p : views) {
         if (const Mask mask = !unfinished(p) && lanes_before(first, flight.in_pool); any(mask)) {
           emit_pending(p, mask, segments);
@@ -187,13 +188,22 @@ class PoolFlyer final : public Flyer {
       }
     });
     retired_ += static_cast<std::int64_t>(count);
-    while (count > 0) {
-      const Adjacent<double> p = particle_at(pool, finished[--count]);
-      if (waiting_for(p, event::banked)) stages_.bank_particle(p, flight.parcel.batch, flight.survivors);
-      if (finished[count] == --flight.in_pool) continue;
-      const Adjacent<double> last = particle_at(pool, flight.in_pool);
-      copy_particle(last, p);
-      last.set(field::event, event::gone);
+    const std::span<const std::int32_t> places(finished.data(), count);
+    if (pool.width == PoolStride()) {
+      vacate(flight, places, [&](std::int64_t place) { return Adjacent<double, PoolStride>{pool.data + place, {}}; });
+    } else {
+      vacate(flight, places, [&](std::int64_t place) { return particle_at(pool, place); });
+    }
+  }
+
+  template <class At>
+  NEUTRAL_INLINE void vacate(Flight& flight, std::span<const std::int32_t> places, const At& at) {
+    for (auto place = places.rbegin(); place != places.rend(); ++place) {
+      const auto p = at(*place);
+      if (waiting_for(p, event::banked)) stages_.bank_particle(p.lane(0), flight.parcel.batch, flight.survivors);
+      if (*place == --flight.in_pool) continue;
+      copy_particle(at(flight.in_pool), p);
+      at(flight.in_pool).set(field::event, event::gone);
     }
   }
 

@@ -24,7 +24,9 @@ struct Flight {
 };
 
 /// Walks through rough terrain end at very different times, and need more company to fill their packs.
-constexpr std::int64_t pool_capacity(const TerrainView& terrain) { return terrain.rough ? segments_at_once : 128; }
+constexpr std::int64_t pool_capacity(const TerrainView& terrain) {
+  return terrain.rough ? pool_places : pool_places / 2;
+}
 
 /// Flies and collides particles, and leaves their tracks to be scored later. It never touches a tally.
 class Flyer {

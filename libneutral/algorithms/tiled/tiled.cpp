@@ -107,9 +107,8 @@ class Tiled final : public Transport {
     Hand& hand = hand_of(thread);
     Bank& spare = kept_[thread].pool;
     if (flight.pool.capacity() == 0) {
-      flight.pool = spare.capacity() == pool_capacity(terrain_)
-                        ? std::exchange(spare, {})
-                        : Bank(options_, pool_capacity(terrain_), field::in_use(layout_.scores));
+      flight.pool =
+          spare.capacity() > 0 ? std::exchange(spare, {}) : Bank(options_, pool_places, field::in_use(layout_.scores));
       flight.outcome.zones.resize(step_->zone_bins());
       if (step_->model.dt < infinity) flight.survivors.reserve(flight.parcel.size);
     }
