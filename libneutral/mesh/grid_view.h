@@ -29,7 +29,7 @@ struct GridView {
   std::array<AxisView, 3> axes{};
   int dimensions = 2;
   /// In 1/m. Distances along a flight, and the shares of a track among cells, are good to about 1e-12 of a cell. That
-  /// is too coarse for a cell that is over 1e5 mean free paths thick, so a change of density there gets special care.
+  /// is too coarse for a cell that is over 1e5 mean free paths thick, so each of its faces gets special care.
   double opaque_attenuation = 0.0;
   const double* density = nullptr;
   const std::uint16_t* material = nullptr;  ///< null if there is only material 0, which then fills void at density 0

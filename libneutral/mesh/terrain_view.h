@@ -27,9 +27,9 @@ struct Filling {
 
 constexpr Change change_between(const Filling& one, const Filling& other, double opaque_attenuation) {
   if (one.material != other.material) return Change::kind;
-  if (one.density == other.density) return Change::none;
   const double opaque = 0.5 * opaque_attenuation;  // with room for rounding
-  return one.attenuation > opaque || other.attenuation > opaque ? Change::kind : Change::density;
+  if (one.attenuation > opaque || other.attenuation > opaque) return Change::kind;
+  return one.density == other.density ? Change::none : Change::density;
 }
 
 }  // namespace neutral::core
