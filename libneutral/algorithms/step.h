@@ -24,6 +24,7 @@ struct Step {
   Team::Watch& watch;
   Parcels parcels;
   MeshTallies& tallies;
+  Census spare;  ///< blocks that are done with; using them again saves asking the system for pages
 
   Census census;
   std::vector<Sums> batches;

@@ -40,6 +40,7 @@ class WaveTransport final : public Transport {
   explicit WaveTransport(const Options& settled) : options_(settled), tracker_(make_tracker(settled)) {}
 
   void run(Step& step) override {
+    step.spare.clear();
     Workers workers(step.team.threads());
     for (auto& worker : workers) {
       worker = dispatch(options_.simd.value_or(Simd::scalar), [&](auto target) {

@@ -34,7 +34,7 @@ class CpuBackend final : public Backend {
 
   StepOutcome advance(const StepSources& sources, std::int64_t step_number, double dt,
                       const Monitor& monitor) override {
-    earlier_census_.clear();
+    Census spare = std::exchange(earlier_census_, {});
     tallies_.begin_step();
     Model model = setup_.model(sources, step_number, dt);
     model.grid.density = cells_.density.data();
@@ -47,6 +47,7 @@ class CpuBackend final : public Backend {
               watch,
               parcels,
               tallies_,
+              std::move(spare),
               {},
               std::vector<Sums>(setup_.options.batches),
               std::vector<double>(setup_.options.batches * setup_.scoring.bins())};

@@ -17,6 +17,7 @@ class Scorer final : public TileScorer {
   using Walk = SegmentWalk<Pack, Dims, AxisWalk>;
   static constexpr int lanes = Lanes<Pack>::count;
   static constexpr int most_steps = 24;
+  static constexpr int lag = 3;
   static constexpr int axis_numbers = AxisWalk<Pack>::numbers;
   enum Column : int { progress = Dims * axis_numbers, cell, spread };
 
@@ -121,8 +122,8 @@ class Scorer final : public TileScorer {
     const PackRows queued = rows_at(walks_, walks_.size);
     for (int score = 0; score < layout_.scores; ++score) {
       const Pack value = segment[layout_.spread(score)] * (1.0 / stop_);
-      add_to_cells<Atomic>(scratch_of(score), score, 0,
-                           or_zero(present, mul_add(value, share, segment[layout_.lump(score)])));
+      store(or_zero(present, mul_add(value, share, segment[layout_.lump(score)])), amounts_.data());
+      add_to_cells<Atomic>(scratch_of(score), score, 0);
       queued.put(spread + score, walks, value);
     }
     put(queued, walks, walk);
@@ -165,21 +166,24 @@ class Scorer final : public TileScorer {
       std::array<Pack, max_scores> values;
       for (int score = 0; score < layout_.scores; ++score) values[score] = rows[spread + score];
       const Pack first_value = values[0];
-      // The first score's additions fill the time that each step waits for the one before.
+      // The first score's additions fill the time that each step waits for the one before. They lag behind, so that
+      // their addresses are known early and the CPU need not guess whether they overlap.
       for (int step = 0; step < steps; ++step) {
         store(walk.cell, &cells_[step * lanes]);
         const Pack share = walk.advance(grid_, stop);
         store(share, &shares_[step * lanes]);
-        add_to_cells<Atomic>(first_cells, 0, step, share * first_value);
+        store(share * first_value, &amounts_[step * lanes]);
+        if (step >= lag) add_to_cells<Atomic>(first_cells, 0, step - lag);
       }
+      for (int step = std::max(steps - lag, 0); step < steps; ++step) add_to_cells<Atomic>(first_cells, 0, step);
       const auto going = walk.progress < stop;
       const PackRows queued = rows_at(walks_, kept);
       put(queued, going, walk);
       for (int score = 0; score < layout_.scores; ++score) {
         queued.put(spread + score, going, values[score]);
         for (int step = 0; step < steps && score > 0; ++step) {
-          add_to_cells<Atomic>(scratch_of(score), score, step,
-                               Lanes<Pack>::load(&shares_[step * lanes]) * values[score]);
+          store(Lanes<Pack>::load(&shares_[step * lanes]) * values[score], &amounts_[step * lanes]);
+          add_to_cells<Atomic>(scratch_of(score), score, step);
         }
       }
       kept += count_lanes(going);
@@ -194,21 +198,21 @@ class Scorer final : public TileScorer {
 
   /// Adds to the cells of a step one at a time, since lanes may share a cell.
   template <bool Atomic>
-  NEUTRAL_INLINE void add_to_cells(double* scratch, int score, int step, Pack amount) {
-    store(amount, amounts_.data());
+  NEUTRAL_INLINE void add_to_cells(double* scratch, int score, int step) {
+    const double* amounts = &amounts_[step * lanes];
     const std::uint64_t* cells = &cells_[step * lanes];
     if constexpr (Atomic) {
-      add_atomically(score, cells);
+      add_atomically(score, cells, amounts);
       return;
     }
     asm("" : "+m"(amounts_), "+m"(cells_));  // loading each lane is faster than extracting it from the register
     NEUTRAL_UNROLL
-    for (int lane = 0; lane < lanes; ++lane) scratch[cells[lane]] += amounts_[lane];
+    for (int lane = 0; lane < lanes; ++lane) scratch[cells[lane]] += amounts[lane];
   }
 
-  [[gnu::noinline]] void add_atomically(int score, const std::uint64_t* cells) {
+  [[gnu::noinline]] void add_atomically(int score, const std::uint64_t* cells, const double* amounts) {
     for (int lane = 0; lane < lanes; ++lane) {
-      const double amount = model_.by_mass(score) ? amounts_[lane] * grid_.density[cells[lane]] : amounts_[lane];
+      const double amount = model_.by_mass(score) ? amounts[lane] * grid_.density[cells[lane]] : amounts[lane];
       if (amount != 0.0) shared_.add(arrays_[score] + cells[lane], amount);
       if (score == 0) deposit_ += amount;
     }
@@ -216,7 +220,7 @@ class Scorer final : public TileScorer {
 
   alignas(64) std::array<std::uint64_t, std::size_t{most_steps} * lanes> cells_{};
   alignas(64) std::array<double, std::size_t{most_steps} * lanes> shares_{};
-  alignas(64) std::array<double, lanes> amounts_{};
+  alignas(64) std::array<double, std::size_t{most_steps} * lanes> amounts_{};
   Model model_;
   const GridView& grid_ = model_.grid;
   SegmentLayout layout_;

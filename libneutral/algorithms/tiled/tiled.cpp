@@ -80,6 +80,10 @@ class Tiled final : public Transport {
         Flight& flight = slots.emplace_back().flight;
         flight.parcel = step.parcels.take(size);
         flight.started = flight.parcel.size;
+        if (step.spare.empty()) continue;
+        flight.survivors = std::move(step.spare.back());
+        flight.survivors.clear();
+        step.spare.pop_back();
       }
       if (tiling_.count() == 1) {
         fly_and_score(slots);
