@@ -25,8 +25,8 @@ def vector_width(entry: Entry) -> int:
 
 
 def for_clang(entry: Entry) -> Entry:
-    """Leaves out GCC's precompiled header, which Clang cannot read, and lets GCC's own flags pass."""
-    command = re.sub(r'-include ("[^"]*|\S*)cmake_pch\.hxx"?', "", entry["command"])
+    """Leaves out GCC's precompiled header and a flag, which Clang cannot read, and lets GCC's other flags pass."""
+    command = re.sub(r'-include ("[^"]*|\S*)cmake_pch\.hxx"?|-fsched-pressure', "", entry["command"])
     tolerance = ["-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument", "-Qunused-arguments"]
     return {**entry, "command": f"{command} {shlex.join(tolerance)}"}
 

@@ -48,7 +48,7 @@ class Scorer final : public TileScorer {
     if (walks_.size == before) return;
     // A pass costs about two steps, and wastes half its steps on a segment that ends in it.
     const double cells = 1.0 + sum_of_lanes(faces) / static_cast<double>(walks_.size - before);
-    steps_ = std::min(static_cast<int>(std::sqrt(4.0 * cells) + 0.5), most_steps);
+    steps_ = std::min(static_cast<int>(std::sqrt(4.0 * cells + 2.0)), most_steps);
     while (walks_.size >= segments_at_once / 2) pass();
   }
 

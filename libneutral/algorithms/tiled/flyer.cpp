@@ -198,10 +198,10 @@ class PoolFlyer final : public Flyer {
 
   template <class At>
   NEUTRAL_INLINE void vacate(Flight& flight, std::span<const std::int32_t> places, const At& at) {
-    for (auto place = places.rbegin(); place != places.rend(); ++place) {
-      const auto p = at(*place);
+    for (; !places.empty(); places = places.first(places.size() - 1)) {
+      const auto p = at(places.back());
       if (waiting_for(p, event::banked)) stages_.bank_particle(p.lane(0), flight.parcel.batch, flight.survivors);
-      if (*place == --flight.in_pool) continue;
+      if (places.back() == --flight.in_pool) continue;
       copy_particle(at(flight.in_pool), p);
       at(flight.in_pool).set(field::event, event::gone);
     }
