@@ -24,6 +24,28 @@ if(NEUTRAL_SANITIZE)
   add_link_options(-fsanitize=${NEUTRAL_SANITIZE})
 endif()
 
+include(CheckLanguage)
+if(NOT DEFINED NEUTRAL_CUDA)
+  check_language(CUDA)
+endif()
+string(COMPARE NOTEQUAL "${CMAKE_CUDA_COMPILER}" "NOTFOUND" nvcc_found)
+option(NEUTRAL_CUDA "Build for NVIDIA GPUs; on by default where nvcc is found" ${nvcc_found})
+if(NEUTRAL_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # Machine code for Ampere, Ada and Hopper, and PTX that the driver compiles for later GPUs.
+    set(CMAKE_CUDA_ARCHITECTURES 80-real 90)
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit 12.0 REQUIRED)
+  set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+  if(CMAKE_VERSION VERSION_LESS 3.25.2)  # which is the first to know that nvcc has C++20
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+    list(APPEND CMAKE_CUDA_COMPILE_FEATURES cuda_std_20)
+  endif()
+endif()
+
 find_package(fmt REQUIRED)
 
 add_subdirectory(libneutral)

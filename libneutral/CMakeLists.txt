@@ -48,6 +48,8 @@ add_library(neutral
   mesh/terrain.cpp
   simd/dispatch.cpp
   solver/cpu_backend.cpp
+  solver/cuda_backend.cpp
+  solver/devices.cpp
   solver/plan.cpp
   solver/require.cpp
   solver/setup.cpp
@@ -81,3 +83,4 @@ set_target_properties(neutral PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(neutral PUBLIC cxx_std_20)
 target_include_directories(neutral PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/include")
 target_link_libraries(neutral PRIVATE neutral_internal OpenMP::OpenMP_CXX)
+add_subdirectory(algorithms/cuda)

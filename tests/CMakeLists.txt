@@ -11,7 +11,7 @@ add_library(neutral_test_support STATIC
   support/options.cpp support/outcome.cpp support/problems.cpp support/ray.cpp support/statistics.cpp)
 target_include_directories(neutral_test_support PUBLIC .)
 target_link_libraries(neutral_test_support PUBLIC neutral::neutral GTest::gtest_main Threads::Threads)
-target_compile_options(neutral_test_support PUBLIC $<$<NOT:$<CONFIG:Debug>>:-O1>)
+target_compile_options(neutral_test_support PUBLIC $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<CONFIG:Debug>>>:-O1>)
 target_precompile_headers(neutral_test_support PRIVATE support/support.h)
 
 add_executable(neutral_quick_tests
@@ -68,6 +68,7 @@ add_test(NAME Manual.LibraryExample COMMAND manual_example)
 set_tests_properties(Manual.LibraryExample PROPERTIES
   LABELS quick ENVIRONMENT ${shared_cores} PASS_REGULAR_EXPRESSION "deposited [1-9][0-9.e+]* \\+- [1-9][0-9.e+]* eV")
 
+add_subdirectory(cuda)
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/unit/CMakeLists.txt)
   add_subdirectory(unit)
 endif()

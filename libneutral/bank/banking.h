@@ -7,6 +7,7 @@
 #include "bank/census.h"
 #include "bank/views.h"
 #include "mesh/geometry.h"
+#include "tally/running_sums.h"
 
 NEUTRAL_TARGET_BEGIN
 
@@ -50,6 +51,12 @@ NEUTRAL_INLINE Fate control(Rng rng, Banked& banked, double target) {
   if (weight >= 0.5 * target && weight <= 2.0 * target) return {1, weight};
   const double copies = floor(weight / target + draw_for<1>(rng, p, true)[0].a);
   return {static_cast<std::int64_t>(copies), weight > target ? weight / copies : target};
+}
+
+NEUTRAL_INLINE void book_fate(const Banked& banked, const Fate& fate, RunningSums<double>& sums) {
+  const double change = fate.weight * static_cast<double>(fate.copies) - banked.fields[field::weight];
+  sums.book(sum::games, true, change, banked.fields[field::energy]);
+  sums.book(sum::end, true, change, banked.fields[field::energy]);
 }
 
 /// Copy number `order` of a particle that control() has seen. Copy 0 is the particle itself.

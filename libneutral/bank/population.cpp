@@ -23,9 +23,7 @@ Sums control_block(Rng rng, double target, std::vector<Banked>& block) {
       ++kept;
       continue;
     }
-    for (const int entry : {sum::games, sum::end}) {
-      sums.book(entry, true, fate.weight * static_cast<double>(fate.copies) - before, banked.fields[field::energy]);
-    }
+    book_fate(banked, fate, sums);
     for (std::int64_t order = 1; order < fate.copies; ++order) further.push_back(copy_of(rng, banked, fate, order));
     if (fate.copies > 0) block[kept++] = copy_of(rng, banked, fate, 0);
   }
@@ -44,6 +42,12 @@ double target_weight(const Options& settled, double batch_weight) {
   const double wanted =
       static_cast<double>(settled.census_particles.value_or(1)) / static_cast<double>(settled.batches);
   return std::exp2(std::round(std::log2(std::max(batch_weight / wanted, lightest))));
+}
+
+double most_in_census(const Problem& problem, const Options& settled) {
+  const std::int64_t held = std::max(settled.particles, settled.census_particles.value_or(0));
+  const bool keeps_emitting = problem.sources.size() > 1 || std::holds_alternative<Rate>(problem.sources[0].emission);
+  return static_cast<double>(held + (keeps_emitting ? settled.particles : 0));
 }
 
 void control_population(const Options& settled, const Team& team, Census& census, std::vector<Sums>& batches) {

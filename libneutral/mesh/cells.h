@@ -36,6 +36,8 @@ constexpr bool allowed_density(double value) { return value >= 0.0 && value <= l
 /// What a cell holds when it is given a density. Adding 0 turns -0 into 0.
 constexpr double held_density(bool is_void, double given) { return is_void ? 0.0 : given + 0.0; }
 
+inline constexpr const char* previous_field_kept = " The previous field is still in use.";
+
 /// Throws InputError for `key`, about the first of `bad_cells` cells. `outcome` ends its message.
 [[noreturn]] void refuse_density(const std::string& key, const Index3& cell, double density, std::int64_t bad_cells,
                                  const std::string& outcome);

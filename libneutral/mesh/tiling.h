@@ -10,6 +10,14 @@ namespace neutral::core {
 
 using Index3 = std::array<std::int64_t, 3>;
 
+constexpr std::int64_t cell_count(const Index3& shape) { return shape[0] * shape[1] * shape[2]; }
+
+/// The cell at an index of an array in the order [z][y][x].
+constexpr Index3 cell_at(const Index3& shape, std::int64_t index) {
+  const std::int64_t row = index / shape[0];
+  return {index % shape[0], row % shape[1], row / shape[1]};
+}
+
 /// A box of cells.
 struct Tile {
   Index3 first{};
@@ -25,6 +33,11 @@ struct Tiling {
   Index3 side{1, 1, 1};
   Index3 tiles{};
 
+  Tiling() = default;
+  Tiling(const Index3& cells, const Index3& sides) : shape(cells), side(sides) {
+    for (int axis = 0; axis < 3; ++axis) tiles[axis] = (shape[axis] + side[axis] - 1) / side[axis];
+  }
+
   /// Tiles are as near to cubes as the mesh allows, and no larger than `most_cells` unless the whole mesh fits in
   /// `whole_cells`.
   Tiling(const Mesh& mesh, std::int64_t most_cells, std::int64_t whole_cells) : shape(mesh.shape()) {
@@ -36,13 +49,13 @@ struct Tiling {
       full = grows ? 0 : full + 1;
       if (grows) side[axis] *= 2;
     }
-    for (int axis = 0; axis < 3; ++axis) tiles[axis] = (shape[axis] + side[axis] - 1) / side[axis];
+    *this = Tiling(shape, side);
   }
 
   [[nodiscard]] std::int64_t count() const { return tiles[0] * tiles[1] * tiles[2]; }
-  [[nodiscard]] std::int64_t cells() const { return shape[0] * shape[1] * shape[2]; }
+  [[nodiscard]] std::int64_t cells() const { return cell_count(shape); }
 
-  [[nodiscard]] Tile tile(std::int64_t index) const {
+  [[nodiscard]] constexpr Tile tile(std::int64_t index) const {
     Tile tile;
     for (int axis = 0; axis < 3; ++axis) {
       tile.first[axis] = index % tiles[axis] * side[axis];
@@ -52,7 +65,7 @@ struct Tiling {
     return tile;
   }
 
-  [[nodiscard]] std::int64_t index_of(const Index3& cell) const {
+  [[nodiscard]] constexpr std::int64_t index_of(const Index3& cell) const {
     return cell[0] + shape[0] * (cell[1] + shape[1] * cell[2]);
   }
 };

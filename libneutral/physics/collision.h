@@ -73,7 +73,7 @@ NEUTRAL_INLINE typename View::Mask collide_standard(const Model& model, View p, 
   using Real = RealOf<View>;
   const Real weight = p[field::weight];
   const Real energy_ev = p[field::energy];
-  Real chance = p[field::scatter] / (p[field::scatter] + p[field::absorb]);  // of going on
+  Real chance = quotient(p[field::scatter], p[field::scatter] + p[field::absorb]);  // of going on
   typename View::Mask survives = mask && draws[0].a < chance;
   const auto evaluated = model.evaluated ? mask && p[field::first_elastic] >= 0.0 : typename View::Mask(false);
   if (model.evaluated && model.nuclei.fissile) {
@@ -88,7 +88,7 @@ NEUTRAL_INLINE typename View::Mask collide_standard(const Model& model, View p, 
     const Real kept = weight * chance;
     const Real prize = p[field::reference_weight] * roulette_prize;
     const auto plays = kept < p[field::reference_weight] * roulette_below;
-    chance = select(plays, kept / prize, Real(1.0));
+    chance = select(plays, quotient(kept, prize), Real(1.0));
     survives = mask && draws[0].a < chance;
     const Real after = or_zero(survives, select(plays, prize, kept));
     sums.book(sum::collided, mask, kept - weight, energy_ev);
@@ -98,7 +98,7 @@ NEUTRAL_INLINE typename View::Mask collide_standard(const Model& model, View p, 
   if (!any(survives)) return mask;
 
   // Given that it fell below `chance`, the same number is even on (0, chance), and so can choose the nucleus too.
-  const Real choice = draws[0].a / chance;
+  const Real choice = quotient(draws[0].a, chance);
   auto ended = mask && !survives;
   if (model.evaluated) {
     const auto scatters = survives && evaluated;
@@ -123,7 +123,7 @@ NEUTRAL_INLINE typename View::Mask collide_miniapp(const Model& model, View p, t
   using Real = RealOf<View>;
   const Real weight = p[field::weight];
   const Real energy_ev = p[field::energy];
-  const Real chance = p[field::absorb] / (p[field::scatter] + p[field::absorb]);
+  const Real chance = quotient(p[field::absorb], p[field::scatter] + p[field::absorb]);
   const auto absorbs = mask && draws[0].a < chance;
   const Real kept = select(absorbs, weight * (1.0 - chance), weight);
   p.set(field::weight, kept);

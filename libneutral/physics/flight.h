@@ -203,7 +203,7 @@ NEUTRAL_INLINE void move_origin(View p, typename View::Mask mask) {
   for (int axis = 0; axis < Dims; ++axis) {
     p.set(field::origin + axis, mask, position_at(p, axis, flown));
   }
-  p.set(field::time_left, mask, max(p[field::time_left] - flown / p[field::speed], RealOf<View>(0.0)));
+  p.set(field::time_left, mask, max(p[field::time_left] - quotient(flown, p[field::speed]), RealOf<View>(0.0)));
   p.set(field::flown, or_zero(!mask, flown));
   p.set(field::settled, or_zero(!mask, p[field::settled]));
 }

@@ -51,6 +51,25 @@ NEUTRAL_INLINE void look_up_one(const Model& model, Adjacent<double> p, const Fi
   set_cross_sections(model, p, &row);
 }
 
+/// Collides one particle whose origin is at its collision, and launches it unless it ends. Returns whether it ends.
+template <class Find>
+NEUTRAL_INLINE bool collide_and_launch(const Model& model, Adjacent<double> p, const Find& find,
+                                       RunningSums<double>& sums) {
+  const auto draws = draw_for<2>(model.rng, p, true);
+  if (collide(model, p, true, draws, sums)) return true;
+  look_up_one(model, p, find);
+  launch(model, p, true, draws[1].a);
+  return false;
+}
+
+template <int Dims, class Tally, class Find>
+NEUTRAL_INLINE void collision_event(const Model& model, Adjacent<double> p, Tally& tally, const Find& find,
+                                    RunningSums<double>& sums) {
+  fly_to_event(model, p, true, sums);
+  move_origin<Dims>(p, true);
+  if (collide_and_launch(model, p, find, sums)) tally.template deposit<Dims>(p, true, sums);
+}
+
 /// Takes one particle through the event that find_event() found.
 template <int Dims, class Tally, class Find>
 NEUTRAL_INLINE void take_event(const Model& model, Adjacent<double> p, Tally& tally, const Find& find,
@@ -60,15 +79,7 @@ NEUTRAL_INLINE void take_event(const Model& model, Adjacent<double> p, Tally& ta
   } else if (p[field::event] == event::census) {
     census_event<Dims>(model, p, true, tally, sums);
   } else {
-    fly_to_event(model, p, true, sums);
-    move_origin<Dims>(p, true);
-    const auto draws = draw_for<2>(model.rng, p, true);
-    if (collide(model, p, true, draws, sums)) {
-      tally.template deposit<Dims>(p, true, sums);
-    } else {
-      look_up_one(model, p, find);
-      launch(model, p, true, draws[1].a);
-    }
+    collision_event<Dims>(model, p, tally, find, sums);
   }
 }
 

@@ -13,14 +13,14 @@ using Triple = std::array<Real, 3>;
 /// Relativistic, in m/s. Unlike sqrt(1 - 1 / gamma^2), this form loses nothing at low energy.
 template <class Real>
 NEUTRAL_INLINE Real neutron_speed(Real energy_ev) {
-  return light_speed * sqrt(energy_ev * (energy_ev + 2.0 * neutron_rest_energy_ev)) /
-         (energy_ev + neutron_rest_energy_ev);
+  return quotient<Real>(light_speed * sqrt(energy_ev * (energy_ev + 2.0 * neutron_rest_energy_ev)),
+                        energy_ev + neutron_rest_energy_ev);
 }
 
 /// The sine that goes with the cosine 1 - 2 u, accurate also near the poles.
 template <class Real>
 NEUTRAL_INLINE Real polar_sine(Real u) {
-  return 2.0 * sqrt(u * (1.0 - u));
+  return 2.0 * square_root<Real>(u * (1.0 - u));
 }
 
 /// Even on the unit sphere, for two numbers even on (0, 1).
@@ -50,7 +50,7 @@ NEUTRAL_INLINE ElasticExit<Real> scatter_elastic(const Triple<Real>& direction, 
     velocity[axis] = mul_add(recoil, direction[axis] - exit_cm[axis], exit_cm[axis]);
     square = mul_add(velocity[axis], velocity[axis], square);
   }
-  const Real scale = 1.0 / sqrt(square);
+  const Real scale = quotient<Real>(1.0, square_root(square));
   return {{velocity[0] * scale, velocity[1] * scale, velocity[2] * scale}, square};
 }
 

@@ -10,32 +10,6 @@
 
 NEUTRAL_TARGET_BEGIN
 
-/// A particle that flies by legs also keeps the lower and upper face of its cell on each axis, after its other fields.
-constexpr int face_field(int axis, int side) { return field::count + 2 * axis + side; }
-
-template <int Dims, class View>
-NEUTRAL_INLINE void note_cell(const GridView& grid, View p) {
-  NEUTRAL_UNROLL
-  for (int axis = 0; axis < Dims; ++axis) {
-    p.set(face_field(axis, 0), edge(grid.axes[axis], p[field::cell + axis]));
-    p.set(face_field(axis, 1), edge(grid.axes[axis], p[field::cell + axis] + 1.0));
-  }
-}
-
-/// The particles that are sure, whatever the rounding, to be still in their cell at `distance`. They need no leg.
-template <int Dims, class View>
-NEUTRAL_INLINE typename View::Mask stays_in_cell(View p, RealOf<View> distance) {
-  const auto generous = distance * (1.0 + 0x1p-49);
-  typename View::Mask stays(true);
-  NEUTRAL_UNROLL
-  for (int axis = 0; axis < Dims; ++axis) {
-    const auto move = p[field::direction + axis] * generous;
-    const auto origin = p[field::origin + axis];
-    stays = stays && move <= p[face_field(axis, 1)] - origin && move >= p[face_field(axis, 0)] - origin;
-  }
-  return stays;
-}
-
 template <class Real, int Dims>
 struct Leg {
   std::array<Ray<Real>, Dims> rays;

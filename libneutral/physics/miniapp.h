@@ -19,7 +19,7 @@ constexpr double mean_loss(double mass_ratio) { return 0.5 * mean_elastic_loss(m
 
 template <class Real>
 NEUTRAL_INLINE Real speed(Real energy_ev) {
-  return sqrt(energy_ev * (2.0 * 1.60217646e-19 / 1.674927471213e-27));
+  return square_root<Real>(energy_ev * (2.0 * 1.60217646e-19 / 1.674927471213e-27));
 }
 
 /// Each step has a new stream, keyed by the particle's number and the step, which is 0 at birth.

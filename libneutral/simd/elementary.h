@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <numbers>
 
-#include "simd/lanes.h"
+#include "simd/ordinary.h"
 
 NEUTRAL_TARGET_BEGIN
 
@@ -35,7 +35,7 @@ NEUTRAL_INLINE Real minus_log(Real x) {
   const WordOf<Real> shifted = to_bits(x) + (one - root_half);
   const Real minus_e = (0x1p52 + 1023.0) - from_bits(shift_right<52>(shifted) | to_bits(0x1p52));
   const Real m = from_bits((shifted & mantissa) + root_half);
-  const Real minus_s = (1.0 - m) / (1.0 + m);
+  const Real minus_s = quotient<Real>(1.0 - m, 1.0 + m);
   constexpr std::array<double, 10> series{2.0,      2.0 / 3,  2.0 / 5,  2.0 / 7,  2.0 / 9,
                                           2.0 / 11, 2.0 / 13, 2.0 / 15, 2.0 / 17, 2.0 / 19};
   return mul_add(minus_e, std::numbers::ln2, minus_s * polynomial(minus_s * minus_s, series));
@@ -69,7 +69,7 @@ NEUTRAL_INLINE Turn<Real> turn(Real fraction) {
   constexpr std::array<double, 8> series{1.0,          -1.0 / 6,        1.0 / 120,        -1.0 / 5040,
                                          1.0 / 362880, -1.0 / 39916800, 1.0 / 6227020800, -1.0 / 1307674368000};
   const Real sine = angle * polynomial(angle * angle, series);
-  const Real cosine = sqrt(mul_add(-sine, sine, 1.0));  // at least sqrt(1/2), so nothing cancels
+  const Real cosine = square_root<Real>(mul_add(-sine, sine, 1.0));  // at least sqrt(1/2), so nothing cancels
   const auto swapped = abs(quarters - 2.0) == 1.0;
   const Real along = select(swapped, sine, cosine);
   const Real across = select(swapped, cosine, sine);

@@ -52,8 +52,21 @@ NEUTRAL_INLINE double select(bool mask, double yes, double no) { return mask ? y
 NEUTRAL_INLINE std::uint64_t select(bool mask, std::uint64_t yes, std::uint64_t no) { return mask ? yes : no; }
 NEUTRAL_INLINE double or_zero(bool mask, double value) { return mask ? value : 0.0; }
 
+#ifdef __CUDA_ARCH__
+/// Written plainly, this can become an IEEE minimum or maximum, whose care for NaNs takes a GPU twice the instructions.
+NEUTRAL_INLINE double if_less(double a, double b, double yes, double no) {
+  double chosen;
+  asm("{ .reg .pred less; setp.lt.f64 less, %1, %2; selp.f64 %0, %3, %4, less; }"
+      : "=d"(chosen)
+      : "d"(a), "d"(b), "d"(yes), "d"(no));
+  return chosen;
+}
+NEUTRAL_INLINE double min(double a, double b) { return if_less(a, b, a, b); }
+NEUTRAL_INLINE double max(double a, double b) { return if_less(b, a, a, b); }
+#else
 NEUTRAL_INLINE double min(double a, double b) { return a < b ? a : b; }
 NEUTRAL_INLINE double max(double a, double b) { return a > b ? a : b; }
+#endif
 NEUTRAL_INLINE double abs(double a) { return std::fabs(a); }
 NEUTRAL_INLINE double sqrt(double a) { return std::sqrt(a); }
 NEUTRAL_INLINE double floor(double a) { return std::floor(a); }

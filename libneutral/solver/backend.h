@@ -57,6 +57,7 @@ class Backend {
 };
 
 std::unique_ptr<Backend> make_cpu_backend(Setup& setup, Cells cells);
+std::unique_ptr<Backend> make_cuda_backend(Setup& setup, const Cells& cells, const Box& first_source);
 double cpu_backend_bytes(const Problem& problem, const Options& settled, Timing timing);
 
 }  // namespace neutral::core

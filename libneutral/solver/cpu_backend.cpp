@@ -27,7 +27,7 @@ class CpuBackend final : public Backend {
   }
 
   void set_density(CellArray<const double> density) override {
-    require_densities("set_density", density, setup_.axes.mesh(), setup_.team, " The previous field is still in use.");
+    require_densities("set_density", density, setup_.axes.mesh(), setup_.team, previous_field_kept);
     copy_densities(density, setup_.axes.mesh(), setup_.team, cells_);
     survey();
   }
@@ -114,11 +114,9 @@ double cpu_backend_bytes(const Problem& problem, const Options& settled, Timing 
   const TallyShape shape = TallyShape::of(problem.tallies, settled);
   const Tiling tiling = cache_tiling(problem.mesh, shape.scores);
   const double cells = static_cast<double>(tiling.cells()) * (10.0 + 8.0 * static_cast<double>(shape.arrays()));
-  // The census as a step found it, for undo, and as it leaves it, which a running source adds its births to.
-  const auto born = static_cast<double>(settled.particles);
-  const double held = std::max(born, static_cast<double>(settled.census_particles.value_or(0)));
-  const bool keeps_emitting = problem.sources.size() > 1 || std::holds_alternative<Rate>(problem.sources[0].emission);
-  const double census = timing == Timing::steady ? 0.0 : sizeof(Banked) * (2.0 * held + (keeps_emitting ? born : 0.0));
+  // The census as a step found it, for undo, and as it leaves it.
+  const auto held = static_cast<double>(std::max(settled.particles, settled.census_particles.value_or(0)));
+  const double census = timing == Timing::steady ? 0.0 : sizeof(Banked) * (held + most_in_census(problem, settled));
   const std::int64_t working = settled.tracker == "tiled" ? arena_bytes(tiling, settled)
                                                           : std::min(wave_capacity(settled), settled.particles) * 8 *
                                                                 (field::in_use(shape.scores) + 2);

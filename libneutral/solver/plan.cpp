@@ -10,6 +10,7 @@
 #include "neutral/names.h"
 #include "simd/dispatch.h"
 #include "solver/backend.h"
+#include "solver/devices.h"
 #include "solver/require.h"
 #include "solver/validate.h"
 #include "xs/materials.h"
@@ -72,7 +73,7 @@ void settle_tracker(Options& options) {
     throw InputError("run.tracker", fmt::format("is '{}', but only 'histories' takes an observer.", options.tracker));
   }
   if (options.tracker == "blocked") {
-    options.block_size = options.block_size.value_or(64);
+    options.block_size = options.block_size.value_or(options.device == "cpu" ? 64 : 128);
     require_count("run.block_size", *options.block_size, 1, limits::particles);
   } else if (options.block_size) {
     throw InputError("run.block_size",
@@ -89,7 +90,7 @@ void settle_layout(Options& options) {
         options.lane_width || options.tracker == "blocked" ? Layout::aosoa : (one_by_one ? Layout::aos : Layout::soa);
   }
   if (options.layout == Layout::aosoa) {
-    options.lane_width = options.lane_width.value_or(8);
+    options.lane_width = options.lane_width.value_or(options.device == "cpu" ? 8 : 32);
     require_count("run.lane_width", *options.lane_width, 1, limits::lane_width);
   } else if (options.lane_width) {
     throw InputError("run.lane_width",
@@ -99,17 +100,14 @@ void settle_layout(Options& options) {
 }
 
 void settle_machine(Options& options) {
-  const Offer machine = offer();
-  if (std::ranges::count(machine.devices, options.device) == 0) {
-    throw InputError("run.device", fmt::format("is '{}'. This build and machine offer: {}.", options.device,
-                                               fmt::join(machine.devices, ", ")));
-  }
-  options.simd = options.simd.value_or(machine.simd.front());
-  if (std::ranges::count(machine.simd, *options.simd) == 0) {
+  require_device(options);
+  const std::vector<Simd> simd = usable_simd();
+  options.simd = options.simd.value_or(simd.front());
+  if (std::ranges::count(simd, *options.simd) == 0) {
     throw InputError("run.simd", fmt::format("is '{}', which this CPU lacks. The widest that it has is '{}'.",
-                                             name(*options.simd), name(machine.simd.front())));
+                                             name(*options.simd), name(simd.front())));
   }
-  options.threads = options.observer ? 1 : options.threads.value_or(machine.threads);
+  options.threads = options.observer ? 1 : options.threads.value_or(omp_get_max_threads());
   require_count("run.threads", *options.threads, 1, limits::threads);
 }
 
@@ -117,7 +115,8 @@ void settle_machine(Options& options) {
 }  // namespace core
 
 Offer offer() {
-  return {core::tracker_names(), core::lookup_names(), core::usable_simd(), {"cpu"}, omp_get_max_threads()};
+  return {core::tracker_names(), core::lookup_names(), core::usable_simd(), core::device_names(),
+          omp_get_max_threads()};
 }
 
 Plan plan(const Problem& problem, const Options& options, Timing timing) {
@@ -132,7 +131,14 @@ Plan plan(const Problem& problem, const Options& options, Timing timing) {
   core::require_known("run.lookup", settled.lookup, core::lookup_names(), settled.plugins.lookups);
   if (settled.lookup == "auto") settled.lookup = "hash";
   result.spectrum_cut = core::validate_spectra(problem, settled);
-  result.memory_bytes = core::materials_bytes(problem, settled) + core::cpu_backend_bytes(problem, settled, timing);
+  result.memory_bytes = core::materials_bytes(problem, settled);
+  if (settled.device == "cpu") {
+    result.memory_bytes += core::cpu_backend_bytes(problem, settled, timing);
+  } else {
+    // Cells are painted on the host, and the CUDA runtime has memory of its own there.
+    result.memory_bytes += 10.0 * static_cast<double>(problem.mesh.cell_count()) + 2e8;
+    result.device = core::plan_device(problem, settled, timing);
+  }
   return result;
 }
 

@@ -64,6 +64,18 @@ void require_bounded_weight(const std::vector<core::Sums>& run, const std::vecto
   if (alive > born * static_cast<double>(limits::multiplication)) core::fail_as_unbounded();
 }
 
+std::unique_ptr<core::Backend> make_backend(const Problem& problem, core::Setup& setup) {
+  core::Cells cells = painted_cells(problem, setup);
+  if (setup.options.device == "cpu") return core::make_cpu_backend(setup, std::move(cells));
+  return core::make_cuda_backend(setup, cells, problem.sources.front().box);
+}
+
+void require_reach(const std::string& key, Memory memory, const Options& options) {
+  if (memory == Memory::device && options.device == "cpu") {
+    throw InputError(key, "the array is marked Memory::device, but the solver runs on the CPU.");
+  }
+}
+
 }  // namespace
 
 struct Solver::State {
@@ -71,7 +83,7 @@ struct Solver::State {
       : setup(problem, plan(problem, options, Timing::stepped).options),
         sources(problem.sources),
         source_range(core::source_range(problem, setup.options)),
-        backend(core::make_cpu_backend(setup, painted_cells(problem, setup))) {
+        backend(make_backend(problem, setup)) {
     now.last_step.resize(setup.options.batches);
     now.run = now.last_step;
     now.last_zones.resize(setup.options.batches * setup.scoring.bins());
@@ -93,6 +105,7 @@ Solver::~Solver() = default;
 
 void Solver::set_density(CellArray<const double> density) {
   require_array("set_density", density.data);
+  require_reach("set_density", density.memory, options());
   state_->backend->set_density(density);
 }
 
@@ -150,6 +163,7 @@ void Solver::undo_step() {
 
 void Solver::add_energy_deposition(CellArray<double> heat, double scale, Per per) const {
   require_array("add_energy_deposition", heat.data);
+  require_reach("add_energy_deposition", heat.memory, options());
   core::require_finite("add_energy_deposition: scale", scale);
   state_->backend->add_energy_deposition(heat, scale, per);
 }

@@ -19,7 +19,7 @@ struct TallyShape {
 
   static TallyShape of(const Tallies& tallies, const Options& options);
   [[nodiscard]] std::int64_t copy_of(std::int64_t batch) const { return copies > 1 ? batch : 0; }
-  [[nodiscard]] bool has_errors() const { return copies > 1; }
+  [[nodiscard]] constexpr bool has_errors() const { return copies > 1; }
   [[nodiscard]] std::int64_t arrays() const { return scores * (2 * copies + (has_errors() ? 2 : 1)); }
 };
 

@@ -19,8 +19,8 @@ struct CrossSections {
 /// The pair of numbers that starts `Offset` bytes into each lane's row.
 template <class Real, std::size_t Offset>
 NEUTRAL_INLINE auto row_pair(const TablesView& tables, const std::int32_t* rows) {
-  return Lanes<Real>::load_pair(reinterpret_cast<const double*>(tables.rows) + Offset / sizeof(double), rows,
-                                sizeof(Row) / sizeof(double));
+  const auto* numbers = static_cast<const double*>(__builtin_assume_aligned(tables.rows, alignof(Row)));
+  return Lanes<Real>::load_pair(numbers + Offset / sizeof(double), rows, sizeof(Row) / sizeof(double));
 }
 
 template <class Real, std::size_t Offset>

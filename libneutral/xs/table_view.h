@@ -59,7 +59,7 @@ struct HashView {
   const std::int32_t* buckets = nullptr;  ///< the interval at each bucket's start
 
   /// Energies are not negative, so their bits are in the same order as they are, and integers compare faster.
-  NEUTRAL_INLINE static std::uint64_t bits_of(const double& energy_ev) {
+  NEUTRAL_INLINE static std::uint64_t bits_of(double energy_ev) {
     std::uint64_t bits = 0;
     std::memcpy(&bits, &energy_ev, sizeof bits);
     return bits;

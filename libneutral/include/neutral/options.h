@@ -45,6 +45,10 @@ struct Options {
   std::optional<Simd> simd{};
   std::optional<std::int64_t> threads{};  ///< default: OpenMP's
 
+  /// On a GPU: the host's cudaStream_t, which must outlive the solver. All work is then queued on it, behind the
+  /// host's. By default the solver has a stream of its own, which is ordered with CUDA's default stream.
+  void* stream = nullptr;
+
   Plugins plugins{};
   /// Sees every event, one history after another. It implies the tracker "histories", on one CPU thread.
   std::function<void(const Observation&)> observer{};

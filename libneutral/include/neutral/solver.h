@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -22,11 +24,18 @@ enum class Per { cell, volume, mass };
 /// Whether a run takes steps of finite length, or is one steady solve.
 enum class Timing { stepped, steady };
 
+struct DevicePlan {
+  std::string name;
+  double memory_bytes = 0.0;  ///< an estimate of the solver's peak there
+  double memory_limit_bytes = 0.0;
+};
+
 /// What is known of a run before anything large is allocated.
 struct Plan {
-  Options options;                   ///< with every "auto" settled
-  double memory_bytes = 0.0;         ///< an estimate of the solver's peak on the host
-  std::vector<double> spectrum_cut;  ///< for each source, the share of its spectrum outside the data's range
+  Options options;                     ///< with every "auto" settled
+  double memory_bytes = 0.0;           ///< an estimate of the solver's peak on the host
+  std::vector<double> spectrum_cut;    ///< for each source, the share of its spectrum outside the data's range
+  std::optional<DevicePlan> device{};  ///< for a run on a GPU
 };
 
 /// Checks a problem, and throws InputError at its first fault. The time does not grow with the number of cells, and

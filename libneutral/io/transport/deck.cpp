@@ -80,6 +80,12 @@ void estimate_memory(Deck& deck) {
   const bool particles_dominate = deck.time.timing() == Timing::stepped && deck.plan.options.particles > 10 * cells;
   const char* const key = particles_dominate ? "run.particles" : "mesh";
   require_memory(deck.memory_bytes, follow(deck.tree, key).value->origin, key, advice);
+  if (const auto& device = deck.plan.device; device && device->memory_bytes > device->memory_limit_bytes) {
+    throw BadInput(
+        follow(deck.tree, key).value->origin, key,
+        fmt::format("needs an estimated {} of memory on the {}, which has {}. {}", format_bytes(device->memory_bytes),
+                    device->name, format_bytes(device->memory_limit_bytes), advice));
+  }
 }
 
 }  // namespace

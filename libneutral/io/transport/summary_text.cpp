@@ -110,10 +110,15 @@ std::string run_text(const Deck& deck, const RunRecord& record, double total_sec
 
 std::string check_text(const Deck& deck) {
   const MemoryLimit limit = memory_limit();
+  const auto& device = deck.plan.device;
+  const std::string on_device =
+      device ? line("GPU", fmt::format("about {}; the {} has {}", format_bytes(device->memory_bytes), device->name,
+                                       format_bytes(device->memory_limit_bytes)))
+             : "";
   return deck_text(deck, deck.plan.options) +
          line("Memory", fmt::format("about {}; {} is {}", format_bytes(deck.memory_bytes), limit.set_by,
                                     format_bytes(limit.bytes))) +
-         "The deck is valid.\n";
+         on_device + "The deck is valid.\n";
 }
 
 std::string offer_text(const Plugins& plugins) {

@@ -117,6 +117,11 @@ Value run_tree(const Deck& deck, const RunRecord& record, double total_seconds) 
 Value check_tree(const Deck& deck) {
   Value tree = deck_tree(deck, deck.plan.options);
   tree.put("memory_limit_bytes", static_cast<std::int64_t>(memory_limit().bytes));
+  if (const auto& device = deck.plan.device) {
+    tree.put("device", Members{{"name", device->name},
+                               {"memory_bytes", static_cast<std::int64_t>(device->memory_bytes)},
+                               {"memory_limit_bytes", static_cast<std::int64_t>(device->memory_limit_bytes)}});
+  }
   tree.put("cells", deck.problem.mesh.cell_count());
   tree.put("step_count", static_cast<std::int64_t>(deck.time.count()));
   return tree;

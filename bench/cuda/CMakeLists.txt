@@ -1,0 +1,2 @@
+add_executable(neutral_gpu_lookups lookups.cu)
+target_link_libraries(neutral_gpu_lookups PRIVATE neutral::neutral neutral_cuda_flags)

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "algorithms/cuda/device_wave.h"
+
+namespace neutral::core::gpu {
+
+/// The particles that are alive between steps, in device memory and in no particular order.
+class DeviceCensus {
+ public:
+  DeviceCensus(Device& device, const Options& settled, std::int64_t capacity);
+
+  [[nodiscard]] const Banked* data() const { return now_.particles.data(); }
+  [[nodiscard]] std::int64_t size() const { return now_.size; }
+  /// In the order of their batches.
+  [[nodiscard]] std::vector<Particle> particles() const;
+
+  /// A step builds the next census beside this one, in the place of the one before.
+  void begin_step() { other_.size = 0; }
+  /// Adds a finished wave's survivors to the next census, and returns its status.
+  Status collect(DeviceWave& wave);
+  /// As control_population() does, for the next census.
+  void control(DeviceSums& sums, std::vector<Sums>& batches);
+  /// Keeps a step, or undoes the one that was just kept.
+  void exchange() { std::swap(now_, other_); }
+
+ private:
+  struct List {
+    DeviceArray<Banked> particles;
+    std::int64_t size = 0;
+
+    /// Leaves room to spare, so that a growing census is seldom copied.
+    void grow_to(std::int64_t needed) { particles.reserve(needed + needed / 4, size); }
+  };
+
+  Device& device_;
+  const Options& options_;
+  List now_;
+  List other_;
+  List controlled_;
+  DeviceArray<double> targets_;
+  DeviceArray<Status> status_;
+};
+
+}  // namespace neutral::core::gpu

@@ -1,0 +1,45 @@
+#include "algorithms/cuda/device_tallies.h"
+
+#include <algorithm>
+
+namespace neutral::core::gpu {
+
+DeviceTallies::DeviceTallies(Device& device, std::int64_t cells, const TallyShape& shape, const Sizes& sizes,
+                             std::int64_t busiest_cell)
+    : device_(device),
+      step_(device, shape.copies * shape.scores * cells),
+      run_(device, step_.size()),
+      last_(device, cells * shape.scores * (shape.has_errors() ? 2 : 1)),
+      scratch_(device, sizes.scratch_replicas * sizes.scratch_pitch),
+      arrays_{shape, cells, step_.data(), run_.data(), last_.data(), false},
+      view_{.step = step_.data(),
+            .cells = cells,
+            .scores = shape.scores,
+            .by_batch = shape.has_errors(),
+            .scratch = scratch_.data(),
+            .scratch_first =
+                std::clamp<std::int64_t>(busiest_cell - sizes.scratch_cells / 2, 0, cells - sizes.scratch_cells),
+            .scratch_cells = sizes.scratch_cells,
+            .scratch_pitch = sizes.scratch_pitch,
+            .replicas = static_cast<std::uint32_t>(sizes.scratch_replicas)} {
+  for (const auto* array : {&step_, &run_, &last_}) array->clear();
+}
+
+TallyView DeviceTallies::begin_step() {
+  if (arrays_.step_kept) {
+    device_.for_each(arrays_.shape.scores * arrays_.cells, CloseStep{{}, arrays_});
+  } else if (!step_clear_) {
+    step_.clear();
+  }
+  arrays_.step_kept = false;
+  step_clear_ = false;
+  scratch_.clear();
+  return view_;
+}
+
+void DeviceTallies::end_step() {
+  const std::int64_t arrays = arrays_.shape.copies * arrays_.shape.scores;
+  device_.for_each(arrays * view_.scratch_cells, MergeScratch{{}, view_, arrays});
+}
+
+}  // namespace neutral::core::gpu

@@ -1,0 +1,249 @@
+#pragma once
+
+// Every kernel, as the arguments that it is launched with. Its body is the function run(kernel, thread) in kernels/.
+
+#include <cstdint>
+#include <variant>
+
+#include "algorithms/cuda/presets.h"
+#include "algorithms/cuda/views.h"
+#include "mesh/terrain_view.h"
+#include "neutral/cell_array.h"
+#include "tally/mesh_tallies.h"
+
+namespace neutral::core::gpu {
+
+/// The most threads in a block, and how many such blocks a multiprocessor must have the registers for.
+template <int Threads, int Blocks = 1>
+struct Bounds {
+  static constexpr int threads = Threads;
+  static constexpr int blocks = Blocks;
+};
+
+// kernels/banking.h
+
+/// Fills a wave with particles from number `first`. Those that are stored come before those that are born.
+struct StartWave : Bounds<128> {
+  WaveView wave;
+  std::int64_t first;
+  const Banked* stored;
+  std::int64_t stored_count;
+  bool secondary;  ///< they were made in this step, and are not from the census
+  Births births;
+};
+
+/// Moves the particles that reached census into it, as far as it has room. The others stay as they are.
+struct Collect : Bounds<256> {
+  WaveView wave;
+  CensusView census;
+};
+
+struct ControlPopulation : Bounds<256> {
+  Rng rng;
+  const Banked* from;
+  std::int64_t size;
+  const double* targets;  ///< each batch's weight
+  CensusView to;
+  SumsView sums;
+  Status* status;
+};
+
+/// Adds up replicas that are in the order [count / width][replica][width].
+struct TotalSums : Bounds<32> {
+  const double* values;
+  std::int64_t replicas;
+  std::int64_t width;
+  std::int64_t count;
+  double* totals;
+};
+
+// kernels/events.h
+
+enum class Stage { find_events, cross_facets, collide, reach_census };
+
+/// One stage, for those of the queued particles that wait for it. Without a queue they are the first `count`.
+template <int Dims, Preset Fixed, Stage Which>
+struct Pass : Bounds<256, 2> {
+  WaveView wave;
+  const std::int32_t* queue;
+  std::int32_t count;
+};
+
+/// A thread takes each of the queued particles through up to `events` events.
+template <int Dims, Preset Fixed>
+struct Follow : Bounds<128, 3> {
+  WaveView wave;
+  const std::int32_t* queue;
+  std::int32_t count;
+  std::int32_t events;
+};
+
+/// A block of threads takes each `block_size` particles through up to `rounds` rounds of passes.
+template <int Dims, Preset Fixed>
+struct FollowBlocks : Bounds<256, 2> {
+  WaveView wave;
+  std::int32_t block_size;
+  std::int32_t rounds;
+};
+
+// kernels/fly.h
+
+struct FlyArguments {
+  WaveView wave;
+  TerrainView terrain;
+  SegmentList segments;
+  std::uint32_t enough_segments;  ///< the list has room for one more from each thread
+  double most_direct_faces;       ///< a track that crosses no more is scored at once
+  std::int32_t turns;             ///< after which particles go back to the bank, finished or not
+};
+
+/// Flies and collides the wave's particles, and lists their long tracks.
+template <int Dims, Preset Fixed>
+struct Fly : Bounds<128, Fixed == Preset::miniapp ? 5 : (Fixed == Preset::any ? 3 : 4)>, FlyArguments {};
+
+// kernels/binning.h
+
+/// Cuts segments into pieces. Each piece takes the next place of its bin, and is stored there if there is a list.
+template <int Dims>
+struct BinPieces : Bounds<256> {
+  GridView grid;
+  Bins bins;
+  SegmentList segments;
+  std::int64_t count;
+  std::uint32_t* places;
+  SegmentList pieces;
+};
+
+// kernels/tile_scores.h and kernels/column_scores.h
+
+struct BinnedPieces {
+  GridView grid;
+  Bins bins;
+  int plain_score;  ///< the one that is not weighted by density, or -1
+  SegmentList pieces;
+  const std::uint32_t* ends;  ///< of each bin
+  std::uint32_t count;
+  std::uint32_t chunk;  ///< pieces that a block takes at a time
+  TallyView tally;
+  SumsView sums;
+  Status* status;
+};
+
+/// A block holds a tile in shared memory, and a thread walks a piece.
+template <int Dims, bool Even>
+struct ScoreTiles : Bounds<1024>, BinnedPieces {};
+
+/// A warp holds a strip of a tile in shared memory, and a lane owns a column of it.
+struct ScoreColumns : Bounds<32>, BinnedPieces {
+  static constexpr int strip = 32;
+  static constexpr int at_once = 4;
+  /// A strip with two spare rows, and three pairs for each piece of a list.
+  static constexpr std::size_t shared_bytes(std::int64_t rows) {
+    return (rows + 2) * strip * sizeof(double) + sizeof(Pair) * 3 * (strip + at_once);
+  }
+};
+
+// kernels/cells.h
+
+struct CellsView {
+  Index3 shape;
+  double* density;
+  const std::uint16_t* material;
+  std::uint16_t void_material;
+};
+
+/// What is learnt of a field of densities. All bits 0 is the state before any cell is seen.
+struct Findings {
+  std::uint64_t bad_cells;
+  std::uint64_t first_bad_from_end;  ///< the count of cells, less its index
+  std::uint64_t greatest_density;    ///< as bits, which rise with the value
+  std::uint64_t greatest_attenuation;
+};
+
+struct CheckDensities : Bounds<256> {
+  CellArray<const double> given;
+  Index3 shape;
+  Findings* findings;
+};
+
+struct CopyDensities : Bounds<256> {
+  CellArray<const double> given;
+  CellsView cells;
+};
+
+struct Survey : Bounds<256> {
+  CellsView cells;
+  const double* greatest_totals;  ///< of each material
+  bool one_material;
+  double opaque_attenuation;
+  std::uint32_t* planes;  ///< the greatest Change across each: those of x, then y, then z
+  Findings* findings;
+};
+
+// kernels/tallies.h
+
+/// Adds private scratch to the step's arrays.
+struct MergeScratch : Bounds<256> {
+  TallyView tally;
+  std::int64_t arrays;
+};
+
+/// As MeshTallies has them.
+struct TallyArrays {
+  TallyShape shape;
+  std::int64_t cells;
+  double* step;
+  double* run;
+  double* last;
+  bool step_kept;
+};
+
+/// Adds a kept step to the run, and clears its arrays for the next.
+struct CloseStep : Bounds<256> {
+  TallyArrays arrays;
+};
+
+/// Writes the mean, or the standard error, of each cell.
+struct ReadTally : Bounds<256> {
+  TallyArrays arrays;
+  int score;
+  Period period;
+  bool errors;
+  double* to;
+};
+
+struct AddDeposition : Bounds<256> {
+  TallyArrays arrays;
+  GridView grid;
+  Index3 shape;
+  CellArray<double> heat;
+  double scale;
+  Per per;
+};
+
+template <class... Lists>
+struct Joined;
+template <class... Kernels>
+struct Joined<std::variant<Kernels...>> {
+  using Type = std::variant<Kernels...>;
+};
+template <class... First, class... Second, class... Rest>
+struct Joined<std::variant<First...>, std::variant<Second...>, Rest...>
+    : Joined<std::variant<First..., Second...>, Rest...> {};
+
+template <int Dims, Preset Fixed>
+using EventKernels = std::variant<Pass<Dims, Fixed, Stage::find_events>, Pass<Dims, Fixed, Stage::cross_facets>,
+                                  Pass<Dims, Fixed, Stage::collide>, Pass<Dims, Fixed, Stage::reach_census>,
+                                  Follow<Dims, Fixed>, FollowBlocks<Dims, Fixed>>;
+
+using Kernel =
+    Joined<EventKernels<2, Preset::any>, EventKernels<3, Preset::any>, EventKernels<2, Preset::tables>,
+           EventKernels<3, Preset::tables>,
+           std::variant<Fly<2, Preset::any>, Fly<3, Preset::any>, Fly<2, Preset::evaluated>, Fly<3, Preset::evaluated>,
+                        Fly<2, Preset::tables>, Fly<3, Preset::tables>, Fly<2, Preset::miniapp>>,
+           std::variant<BinPieces<2>, BinPieces<3>, ScoreTiles<2, false>, ScoreTiles<3, false>, ScoreTiles<3, true>,
+                        ScoreColumns>,
+           std::variant<StartWave, Collect, ControlPopulation, TotalSums, CheckDensities, CopyDensities, Survey,
+                        MergeScratch, CloseStep, ReadTally, AddDeposition>>::Type;
+
+}  // namespace neutral::core::gpu

@@ -1,0 +1,65 @@
+#pragma once
+
+// Taking in a field of densities.
+
+#include "algorithms/cuda/kernels.h"
+#include "algorithms/cuda/kernels/thread.h"
+#include "mesh/cells.h"
+#include "simd/scalar.h"
+
+namespace neutral::core::gpu {
+
+NEUTRAL_INLINE void run(const CheckDensities& kernel, const Thread& thread) {
+  const std::int64_t cells = cell_count(kernel.shape);
+  for (std::int64_t index = thread.index(); index < cells; index += thread.count()) {
+    const Index3 cell = cell_at(kernel.shape, index);
+    if (allowed_density(kernel.given(cell[0], cell[1], cell[2]))) continue;
+    claim(&kernel.findings->bad_cells);
+    atomic_max(&kernel.findings->first_bad_from_end, static_cast<std::uint64_t>(cells - index));
+  }
+}
+
+NEUTRAL_INLINE void run(const CopyDensities& kernel, const Thread& thread) {
+  const CellsView& cells = kernel.cells;
+  for (std::int64_t index = thread.index(); index < cell_count(cells.shape); index += thread.count()) {
+    const Index3 cell = cell_at(cells.shape, index);
+    cells.density[index] =
+        held_density(cells.material[index] == cells.void_material, kernel.given(cell[0], cell[1], cell[2]));
+  }
+}
+
+NEUTRAL_INLINE void run(const Survey& kernel, const Thread& thread) {
+  const CellsView& cells = kernel.cells;
+  const auto filling = [&](std::int64_t index) {
+    const std::uint16_t material = kernel.one_material ? 0 : cells.material[index];
+    return Filling{material, cells.density[index], cells.density[index] * kernel.greatest_totals[material]};
+  };
+  double greatest_density = 0.0;
+  double greatest_attenuation = 0.0;
+  for (std::int64_t index = thread.index(); index < cell_count(cells.shape); index += thread.count()) {
+    const Index3 cell = cell_at(cells.shape, index);
+    const Filling here = filling(index);
+    greatest_density = max(here.density, greatest_density);
+    if (!kernel.one_material) greatest_attenuation = max(here.attenuation, greatest_attenuation);
+    std::uint32_t* planes = kernel.planes;
+    std::int64_t stride = 1;
+    NEUTRAL_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (cell[axis] > 0) {
+        const auto change =
+            static_cast<std::uint32_t>(change_between(here, filling(index - stride), kernel.opaque_attenuation));
+        // Reading first spares nearly all the atomics. A stale value is only ever too low.
+        if (change > 0 && change > planes[cell[axis]]) atomic_max(planes + cell[axis], change);
+      }
+      planes += cells.shape[axis];
+      stride *= cells.shape[axis];
+    }
+  }
+  greatest_density = warp_max(greatest_density);
+  greatest_attenuation = warp_max(greatest_attenuation);
+  if (thread.rank % warp_size != 0) return;
+  atomic_max(&kernel.findings->greatest_density, to_bits(greatest_density));
+  atomic_max(&kernel.findings->greatest_attenuation, to_bits(greatest_attenuation));
+}
+
+}  // namespace neutral::core::gpu

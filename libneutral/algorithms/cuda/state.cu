@@ -1,0 +1,20 @@
+#include "algorithms/cuda/entry.cuh"
+#include "algorithms/cuda/kernels/banking.h"
+#include "algorithms/cuda/kernels/cells.h"
+#include "algorithms/cuda/kernels/tallies.h"
+
+namespace neutral::core::gpu {
+
+template const void* entry<StartWave>();
+template const void* entry<Collect>();
+template const void* entry<ControlPopulation>();
+template const void* entry<TotalSums>();
+template const void* entry<CheckDensities>();
+template const void* entry<CopyDensities>();
+template const void* entry<Survey>();
+template const void* entry<MergeScratch>();
+template const void* entry<CloseStep>();
+template const void* entry<ReadTally>();
+template const void* entry<AddDeposition>();
+
+}  // namespace neutral::core::gpu

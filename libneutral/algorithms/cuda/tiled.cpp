@@ -1,0 +1,157 @@
+// A wave is a series of rounds. In each, particles fly until all have finished or the list of segments is full. The
+// segments are then cut into pieces, sorted by tile, and scored in shared memory, as many at a time as there is room
+// for.
+
+#include <algorithm>
+#include <utility>
+
+#include "algorithms/cuda/trackers.h"
+
+namespace neutral::core::gpu {
+namespace {
+
+class Tiled final : public DeviceTracker {
+ public:
+  Tiled(Device& device, const Mesh& mesh, const GridView& grid, const TallyShape& tallies, const Sizes& sizes,
+        const TerrainView& terrain)
+      : device_(device),
+        tallies_(tallies),
+        sizes_(sizes),
+        terrain_(terrain),
+        even_(std::all_of(grid.axes.begin(), grid.axes.begin() + grid.dimensions,
+                          [](const AxisView& axis) { return axis.even; })),
+        bins_(make_bins(device.info(), mesh, even_ && grid.dimensions == 2)),
+        pairs_(SegmentList::pairs_for(grid.dimensions, tallies.scores)),
+        segments_(device, sizes.segments > 0 ? (sizes.segments + device.info().threads) * pairs_ : 0),
+        pieces_(device, sizes.pieces * pairs_),
+        places_(device, sizes.bins + 1) {
+    // CUB loads its kernels at their first call.
+    places_.clear(1);
+    device.exclusive_sum(places_.data(), 1);
+  }
+
+  void run(DeviceWave& wave) override {
+    bins_.rough = terrain_.rough;
+    bins_.count =
+        static_cast<std::int32_t>((bins_.rough ? tallies_.batches : tallies_.copies) * bins_.frames * bins_.tiles);
+    for (bool finished = false; !finished;) {
+      wave.reset(&Status::cursor, 2);
+      fly(wave);
+      const Status status = wave.check();
+      score(wave, status.segments);
+      finished = std::cmp_equal(status.finished, wave.view().size);
+    }
+  }
+
+ private:
+  void fly(const DeviceWave& wave) {
+    with_dimensions(wave, [&](auto dims) {
+      if (dims == 2 && fits(Preset::miniapp, wave.view())) {
+        fly<Fly<2, Preset::miniapp>>(wave);
+      } else if (fits(Preset::tables, wave.view())) {
+        fly<Fly<dims, Preset::tables>>(wave);
+      } else if (fits(Preset::evaluated, wave.view())) {
+        fly<Fly<dims, Preset::evaluated>>(wave);
+      } else {
+        fly<Fly<dims, Preset::any>>(wave);
+      }
+    });
+  }
+
+  template <class Which>
+  void fly(const DeviceWave& wave) {
+    // Sorting and scoring a segment costs about as much as adding to this many cells atomically.
+    constexpr double most_direct_faces = 8.0;
+    const FlyArguments arguments{.wave = wave.view(),
+                                 .terrain = terrain_,
+                                 .segments = {segments_.data(), pairs_},
+                                 .enough_segments = static_cast<std::uint32_t>(sizes_.segments),
+                                 .most_direct_faces = sizes_.segments > 0 ? most_direct_faces : infinity,
+                                 .turns = 1 << 15};
+    const std::int64_t resident = device_.info().multiprocessors * Which::blocks;
+    const std::int64_t needed = (wave.view().size + Which::threads - 1) / Which::threads;
+    device_.launch(Which{{}, arguments}, {std::min(resident, needed), Which::threads});
+  }
+
+  void score(DeviceWave& wave, std::int64_t segments) {
+    // Counts of pieces are 32 bits.
+    const Index3& tiles = bins_.tilings[0].tiles;
+    const Index3& swapped = bins_.tilings[1].tiles;
+    std::int64_t at_once = (std::int64_t{1} << 32) / (tiles[0] + tiles[1] + tiles[2] + swapped[0] + swapped[1]);
+    for (std::int64_t first = 0; first < segments;) {
+      const std::int64_t count = std::min(at_once, segments - first);
+      places_.clear(bins_.count + 1);
+      bin(wave, first, count, nullptr);
+      device_.exclusive_sum(places_.data(), bins_.count + 1);
+      const std::uint32_t pieces = places_.read(bins_.count);
+      if (pieces > sizes_.pieces) {
+        at_once = std::max<std::int64_t>(1, count * (sizes_.pieces / 16 * 15) / pieces);
+        continue;
+      }
+      bin(wave, first, count, pieces_.data());
+      score_pieces(wave, pieces);
+      first += count;
+    }
+  }
+
+  /// Counts each bin's pieces, or with a list stores them there. That turns the bins' starts into their ends.
+  void bin(const DeviceWave& wave, std::int64_t first, std::int64_t count, Pair* pieces) {
+    const SegmentList segments{segments_.data() + first * pairs_, pairs_};
+    with_dimensions(wave, [&](auto dims) {
+      device_.for_each(
+          count, BinPieces<dims>{{}, wave.view().model.grid, bins_, segments, count, places_.data(), {pieces, pairs_}});
+    });
+  }
+
+  void score_pieces(const DeviceWave& wave, std::uint32_t count) {
+    const WaveView& view = wave.view();
+    const DeviceInfo& device = device_.info();
+    const Tiling& tiling = bins_.tilings[0];
+    const bool by_columns = bins_.frames == 2;
+    const Tile largest = tiling.tile(0);
+    const std::size_t shared_bytes =
+        by_columns ? ScoreColumns::shared_bytes(tiling.side[1]) : cell_count(largest.size) * sizeof(double);
+    const int threads = by_columns ? ScoreColumns::threads : ScoreTiles<3, true>::threads;
+    const std::int64_t blocks =
+        device.multiprocessors * std::clamp<std::int64_t>(device.shared_bytes / shared_bytes, 1, by_columns ? 32 : 2);
+
+    // Each chunk costs a merge of one more tile, and too few leave multiprocessors idle at the end.
+    const std::int64_t strips = by_columns ? tiling.side[0] / ScoreColumns::strip : 1;
+    const std::int64_t chunk = std::max<std::int64_t>(count * strips / (8 * blocks), 2 * threads);
+    const BinnedPieces binned{view.model.grid, bins_,      view.model.fluence ? 1 : -1,       {pieces_.data(), pairs_},
+                              places_.data(),  count,      static_cast<std::uint32_t>(chunk), view.tally,
+                              view.sums,       view.status};
+    const Launch shape{std::min(blocks, (count + chunk - 1) / chunk * strips), threads, shared_bytes};
+    wave.reset(&Status::cursor);
+    if (by_columns) {
+      device_.launch(ScoreColumns{{}, binned}, shape);
+    } else if (view.model.grid.dimensions == 2) {
+      device_.launch(ScoreTiles<2, false>{{}, binned}, shape);
+    } else if (even_) {
+      device_.launch(ScoreTiles<3, true>{{}, binned}, shape);
+    } else {
+      device_.launch(ScoreTiles<3, false>{{}, binned}, shape);
+    }
+  }
+
+  Device& device_;
+  TallyShape tallies_;
+  Sizes sizes_;
+  const TerrainView& terrain_;
+  bool even_;
+  Bins bins_;
+  int pairs_;
+  DeviceArray<Pair> segments_;
+  DeviceArray<Pair> pieces_;
+  DeviceArray<std::uint32_t> places_;
+};
+
+}  // namespace
+
+std::unique_ptr<DeviceTracker> make_tiled_tracker(Device& device, const Mesh& mesh, const GridView& grid,
+                                                  const TallyShape& tallies, const Sizes& sizes,
+                                                  const TerrainView& terrain) {
+  return std::make_unique<Tiled>(device, mesh, grid, tallies, sizes, terrain);
+}
+
+}  // namespace neutral::core::gpu
