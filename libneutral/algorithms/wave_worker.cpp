@@ -28,6 +28,27 @@ struct CellDeposits {
   }
 };
 
+/// Fetches the cells beyond the facets that particles wait for, so that a whole block's cache misses overlap.
+template <int Dims, class View>
+NEUTRAL_INLINE void prefetch_next_cells(const GridView& grid, View p) {
+  using Real = RealOf<View>;
+  const Real code = p[field::event];
+  if (!any(code < event::collision)) return;
+  Real index = 0.0;
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < Dims; ++axis) {
+    const Real step = or_zero(code == static_cast<double>(axis), ray_of(p, axis).step());
+    index = mul_add(clamp<Real>(p[field::cell + axis] + step, 0.0, grid.axes[axis].cells - 1.0), grid.axes[axis].stride,
+                    index);
+  }
+  std::array<std::uint64_t, Lanes<Real>::count> cells;
+  store(to_word(index), cells.data());
+  for (const std::uint64_t cell : cells) {
+    __builtin_prefetch(grid.density + cell);
+    if (grid.material != nullptr) __builtin_prefetch(grid.material + cell);
+  }
+}
+
 struct NoDeposits {
   template <int Dims>
   NEUTRAL_INLINE void deposit(Adjacent<double> /*p*/, bool /*mask*/, RunningSums<double>& /*sums*/) {}
@@ -46,6 +67,7 @@ class Worker final : public WaveWorker {
         model_(stages_.model()),
         tallies_(step.tallies),
         deposits_{model_, SharedMesh(mode, step.tallies.tiling().cells() * model_.scores)},
+        beyond_cache_(step.tallies.tiling().cells() > 1 << 16),
         zone_bins_(step.zone_bins()) {}
 
   void begin_wave(const BankView& bank, std::int32_t batch) override {
@@ -77,6 +99,9 @@ class Worker final : public WaveWorker {
 
   void cross_facets(Selection particles) override {
     run(particles, [&]<class View>(auto dims, std::span<const View> views) {
+      if (beyond_cache_) {
+        for (const View p : views) prefetch_next_cells<dims>(model_.grid, p);
+      }
       Block<View> new_material;
       for (const View p : views) {
         if (const auto mask = p[field::event] < event::collision; any(mask)) {
@@ -207,6 +232,7 @@ class Worker final : public WaveWorker {
   const Model& model_;
   MeshTallies& tallies_;
   CellDeposits deposits_;
+  bool beyond_cache_;  ///< the mesh does not fit a core's second cache
   std::size_t zone_bins_;
   std::vector<double> zones_;
   std::vector<Banked> offspring_;

@@ -31,8 +31,9 @@ struct BankView {
   /// Where a particle's first field is.
   [[nodiscard]] constexpr std::int64_t offset(std::int64_t particle) const {
     if (particle < width) return particle;
-    if (width == 1) return particle * fields;
-    const auto lane = static_cast<std::uint32_t>(particle) % static_cast<std::uint32_t>(width);
+    const bool power_of_two = (width & (width - 1)) == 0;  // which spares a division
+    const std::int64_t lane = power_of_two ? particle & (width - 1)
+                                           : static_cast<std::uint32_t>(particle) % static_cast<std::uint32_t>(width);
     return (particle - lane) * fields + lane;
   }
 };

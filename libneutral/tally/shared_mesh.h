@@ -57,7 +57,7 @@ class SharedMesh {
   }
 
   std::vector<Addition> scratch_;
-  std::array<Addition, 16> waiting_{};
+  std::array<Addition, 64> waiting_{};
   std::size_t next_ = 0;
 };
 
