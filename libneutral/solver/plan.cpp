@@ -13,6 +13,8 @@
 #include "solver/devices.h"
 #include "solver/require.h"
 #include "solver/validate.h"
+#include "tally/scoring.h"
+#include "tally/shared_mesh.h"
 #include "xs/materials.h"
 
 namespace neutral {
@@ -80,14 +82,21 @@ void settle_tracker(Options& options) {
                      fmt::format("is {}, but only the tracker 'blocked' has blocks, and this is '{}'.",
                                  *options.block_size, options.tracker));
   }
-  options.tally = options.tally.value_or(options.tracker == "tiled" ? TallyMode::private_scratch : TallyMode::atomic);
+}
+
+/// Scratch that holds the whole mesh spares nearly every atomic add. On a larger mesh it only stands in their way.
+/// The reference tracker stays plain.
+void settle_tally(const Problem& problem, Options& options) {
+  const bool fits = problem.mesh.cell_count() * std::ssize(cell_scores(problem.tallies)) <= SharedMesh::most_scratch;
+  const bool scratch =
+      options.tracker == "tiled" || (options.device == "cpu" && options.tracker != "histories" && fits);
+  options.tally = options.tally.value_or(scratch ? TallyMode::private_scratch : TallyMode::atomic);
 }
 
 void settle_layout(Options& options) {
   if (!options.layout) {
     const bool one_by_one = options.tracker == "histories";
-    options.layout =
-        options.lane_width || options.tracker == "blocked" ? Layout::aosoa : (one_by_one ? Layout::aos : Layout::soa);
+    options.layout = options.lane_width ? Layout::aosoa : (one_by_one ? Layout::aos : Layout::soa);
   }
   if (options.layout == Layout::aosoa) {
     options.lane_width = options.lane_width.value_or(options.device == "cpu" ? 8 : 32);
@@ -127,6 +136,7 @@ Plan plan(const Problem& problem, const Options& options, Timing timing) {
   core::settle_physics(problem, settled);
   core::settle_machine(settled);
   core::settle_tracker(settled);
+  core::settle_tally(problem, settled);
   core::settle_layout(settled);
   core::require_known("run.lookup", settled.lookup, core::lookup_names(), settled.plugins.lookups);
   if (settled.lookup == "auto") settled.lookup = "hash";

@@ -18,6 +18,8 @@ namespace neutral::core {
 /// stands before that: a cache of sums by address, which holds all of a small mesh and the busy cells of a large one.
 class SharedMesh {
  public:
+  static constexpr std::int64_t most_scratch = 1 << 15;
+
   SharedMesh(TallyMode mode, std::int64_t cells)
       : scratch_(mode == TallyMode::atomic ? 0
                                            : std::bit_ceil(static_cast<std::size_t>(std::min(cells, most_scratch)))) {}
@@ -48,7 +50,6 @@ class SharedMesh {
     double* cell = nullptr;
     double amount = 0.0;
   };
-  static constexpr std::int64_t most_scratch = 1 << 15;
 
   void add_atomically(const Addition& addition) {
     __builtin_prefetch(addition.cell, 1);
