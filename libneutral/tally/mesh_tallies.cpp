@@ -75,36 +75,44 @@ void MeshTallies::close_row(std::int64_t tile, std::int64_t at, std::int64_t cou
   }
 }
 
-void MeshTallies::read(int score, Period period, bool errors, const std::function<void(const TallyRow&)>& visit) const {
+void MeshTallies::read(int score, Period period, bool errors, const Visit& visit) const {
   errors = errors && shape_.has_errors();
-  team_.for_each(tiling_.count(), [&](std::int64_t index, int /*thread*/) {
-    const Tile tile = tiling_.tile(index);
-    const std::int64_t count = tile.size[0];
+  team_.for_each(tiling_.count(), [&](std::int64_t tile, int /*thread*/) {
     if (period == Period::last_step && !step_kept_) {
-      if (last_reached_[index] == 0) return;
-      for_each_row(tile, [&](const Index3& first) {
-        const std::int64_t at = tiling_.index_of(first);
-        visit({first, count, &last_[start_of(0, score) + at], errors ? &last_[start_of(1, score) + at] : nullptr});
-      });
-      return;
+      if (last_reached_[tile] != 0) read_summary(tile, score, errors, visit);
+    } else if (period == Period::run || reached(tile)) {
+      read_batches(tile, score, period, errors, visit);
     }
-    if (period == Period::last_step && !reached(index)) return;
-    std::vector<const double*> rows(shape_.copies);
-    std::vector<double> mean(count);
-    std::vector<double> std_err(count);
-    std::vector<double> so_far(period == Period::run ? count * shape_.copies : 0);
-    for_each_row(tile, [&](const Index3& first) {
-      const std::int64_t at = tiling_.index_of(first);
-      step_rows(index, score, at, rows);
-      for (std::int64_t copy = 0; copy < shape_.copies && period == Period::run; ++copy) {
-        const double* run = &run_[start_of(copy, score) + at];
-        const double* step = step_kept_ ? rows[copy] : nullptr;
-        if (step != nullptr) std::transform(run, run + count, step, &so_far[copy * count], std::plus());
-        rows[copy] = step != nullptr ? &so_far[copy * count] : run;
-      }
-      summarise(rows, shape_.batches, count, mean.data(), errors ? std_err.data() : nullptr);
-      visit({first, count, mean.data(), errors ? std_err.data() : nullptr});
-    });
+  });
+}
+
+void MeshTallies::read_summary(std::int64_t index, int score, bool errors, const Visit& visit) const {
+  const Tile tile = tiling_.tile(index);
+  for_each_row(tile, [&](const Index3& first) {
+    const std::int64_t at = tiling_.index_of(first);
+    visit({first, tile.size[0], &last_[start_of(0, score) + at], errors ? &last_[start_of(1, score) + at] : nullptr});
+  });
+}
+
+void MeshTallies::read_batches(std::int64_t index, int score, Period period, bool errors, const Visit& visit) const {
+  const Tile tile = tiling_.tile(index);
+  const std::int64_t count = tile.size[0];
+  std::vector<const double*> rows(shape_.copies);
+  std::vector<double> mean(count);
+  std::vector<double> std_err(count);
+  std::vector<double> so_far(period == Period::run ? count * shape_.copies : 0);
+  double* const wanted_errors = errors ? std_err.data() : nullptr;
+  for_each_row(tile, [&](const Index3& first) {
+    const std::int64_t at = tiling_.index_of(first);
+    step_rows(index, score, at, rows);
+    for (std::int64_t copy = 0; copy < shape_.copies && period == Period::run; ++copy) {
+      const double* run = &run_[start_of(copy, score) + at];
+      const double* step = step_kept_ ? rows[copy] : nullptr;
+      if (step != nullptr) std::transform(run, run + count, step, &so_far[copy * count], std::plus());
+      rows[copy] = step != nullptr ? &so_far[copy * count] : run;
+    }
+    summarise(rows, shape_.batches, count, mean.data(), wanted_errors);
+    visit({first, count, mean.data(), wanted_errors});
   });
 }
 

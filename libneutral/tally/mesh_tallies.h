@@ -44,6 +44,8 @@ struct TallyRow {
 /// are then kept, so a step that fails or is undone leaves no trace. Tiles that a step did not reach cost nothing.
 class MeshTallies {
  public:
+  using Visit = std::function<void(const TallyRow&)>;
+
   MeshTallies(const Tiling& tiling, const TallyShape& shape, const Team& team);
 
   [[nodiscard]] const TallyShape& shape() const { return shape_; }
@@ -59,7 +61,7 @@ class MeshTallies {
   void discard_step() { step_kept_ = false; }
 
   /// Calls `visit` from several threads. Rows that it is not shown are all zeros.
-  void read(int score, Period period, bool errors, const std::function<void(const TallyRow&)>& visit) const;
+  void read(int score, Period period, bool errors, const Visit& visit) const;
 
  private:
   [[nodiscard]] std::int64_t start_of(std::int64_t copy, int score) const {
@@ -70,6 +72,8 @@ class MeshTallies {
   }
   [[nodiscard]] bool reached(std::int64_t tile) const;
   void step_rows(std::int64_t tile, int score, std::int64_t at, std::vector<const double*>& rows) const;
+  void read_summary(std::int64_t index, int score, bool errors, const Visit& visit) const;
+  void read_batches(std::int64_t index, int score, Period period, bool errors, const Visit& visit) const;
   void close_row(std::int64_t tile, std::int64_t at, std::int64_t count, std::vector<const double*>& rows);
 
   Tiling tiling_;

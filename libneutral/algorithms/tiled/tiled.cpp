@@ -157,6 +157,7 @@ class Tiled final : public Transport {
   void fly_and_score(std::vector<Slot>& slots) {
     begin_sums();
     std::vector<std::int64_t> parts;
+    parts.reserve(slots.size());
     for (const Slot& slot : slots) parts.push_back(claim_part(slot.flight.parcel.batch, 0));
     step_->team.for_each(std::ssize(slots), [&](std::int64_t n, int thread) {
       Flight& flight = slots[n].flight;
