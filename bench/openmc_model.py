@@ -64,7 +64,11 @@ def add_geometry(model: ET.Element, deck: Deck, library: Path) -> None:
         return planes[axis, face]
 
     boxes = [
-        [sign * plane(axis, region[corner][n]) for n, axis in enumerate(AXES) for sign, corner in ((1, "lower"), (-1, "upper"))]
+        [
+            sign * plane(axis, region[corner][n])
+            for n, axis in enumerate(AXES)
+            for sign, corner in ((1, "lower"), (-1, "upper"))
+        ]
         for region in deck["regions"]
     ]
 
@@ -132,7 +136,9 @@ def run(program: Path, deck: Deck, library: Path, folder: Path, particles: int, 
     add_settings(model, deck, particles, batches, implicit)
     add_tally(model, deck)
     ET.ElementTree(model).write(folder / "model.xml")
-    done = subprocess.run([program], cwd=folder, env=os.environ | {"OMP_NUM_THREADS": "1"}, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [program], cwd=folder, env=os.environ | {"OMP_NUM_THREADS": "1"}, capture_output=True, text=True, check=False
+    )
     if done.returncode != 0:
         raise SystemExit(f"OpenMC failed:\n{done.stdout[-2000:]}{done.stderr}")
     with h5py.File(folder / f"statepoint.{batches}.h5") as file:
@@ -140,4 +146,9 @@ def run(program: Path, deck: Deck, library: Path, folder: Path, particles: int, 
         variance = np.maximum(sums[:, 1] - sums[:, 0] ** 2, 0.0) / (batches - 1)
         seconds = {name: float(value[()]) for name, value in file["runtime"].items()}
     # Its batches include the writing of results, which our time leaves out.
-    return Result(sums[:, 0], np.sqrt(variance), seconds["transport"] + seconds["accumulating tallies"], seconds["reading cross sections"])
+    return Result(
+        sums[:, 0],
+        np.sqrt(variance),
+        seconds["transport"] + seconds["accumulating tallies"],
+        seconds["reading cross sections"],
+    )

@@ -68,6 +68,7 @@ add_library(neutral
   xs/evaluated/nuclides.cpp
   xs/evaluated/reactions.cpp
   xs/evaluated/validate.cpp
+  xs/floors.cpp
   xs/lookups.cpp
   xs/makeup.cpp
   xs/materials.cpp

@@ -43,10 +43,15 @@ NEUTRAL_LARGE void apply_probability_tables(const NucleiView& nuclei, View p, ty
   for_each_lane(mask, [&](int lane) {
     const Adjacent<double> one = p.lane(lane);
     const Encounter at = encounter_of(one);
-    const evaluated::Partials change =
-        unresolved_change(nuclei, nuclei.first[at.material], nuclei.first[at.material + 1], at.energy_ev, at.band_key);
-    one.set(field::scatter, max(one[field::scatter] + change.scattering(), 0.0));
-    one.set(field::absorb, max(one[field::absorb] + change.absorption(), 0.0));
+    const std::int32_t first = nuclei.first[at.material];
+    const std::int32_t end = nuclei.first[at.material + 1];
+    if (nuclei.next_unresolved[first] >= end) return;
+    const UnresolvedChange change = unresolved_change(nuclei, first, end, at.energy_ev, at.band_key);
+    const double scatter = max(one[field::scatter] + change.all.scattering(), 0.0);
+    const double first_elastic = mul_add(one[field::first_elastic], one[field::scatter], change.first_elastic);
+    one.set(field::first_elastic, first_elastic > 0.0 ? min(first_elastic / scatter, 1.0) : 0.0);
+    one.set(field::scatter, scatter);
+    one.set(field::absorb, max(one[field::absorb] + change.all.absorption(), 0.0));
   });
 }
 

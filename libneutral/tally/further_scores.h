@@ -26,7 +26,7 @@ NEUTRAL_SHARED double evaluate_response(const ResponsesView& functions, const Nu
   double value = mul_add(line.slope, at.energy_ev - energies[point], line.value);
   if (record.follows.total() > 0.0 && may_be_unresolved(nuclei, at.energy_ev)) {
     const evaluated::Partials change =
-        unresolved_change(nuclei, record.first_nucleus, record.end_nucleus, at.energy_ev, at.band_key);
+        unresolved_change(nuclei, record.first_nucleus, record.end_nucleus, at.energy_ev, at.band_key).all;
     value += record.follows.elastic * change.elastic + record.follows.inelastic * change.inelastic +
              record.follows.fission * change.fission + record.follows.capture * change.capture;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "xs/evaluated/reactions.h"
+#include "xs/floors.h"
 
 namespace neutral::core {
 namespace {
@@ -58,6 +59,7 @@ double materials_bytes(const Problem& problem, const Options& settled) {
     const auto* evaluated = std::get_if<Evaluated>(&material->makeup);
     for (std::size_t n = 0; evaluated != nullptr && n < evaluated->parts.size(); ++n) {
       points += static_cast<double>(evaluated->parts[n].nuclide->energy_ev.size());
+      bytes += 4.0 * EnergySlices::count * sizeof(double);
     }
   }
   const auto tables = static_cast<double>(used.size() + 1);
@@ -73,6 +75,7 @@ Materials::Materials(const Problem& problem, const Options& options) {
     has_tables_ = has_tables_ || (name != "void" && nuclei.front().nuclide == nullptr);
   }
   numbers_.try_emplace("void", static_cast<std::uint16_t>(count()));
+  next_unresolved_.resize(recoil_.size() + 1, static_cast<std::int32_t>(recoil_.size()));
   lookup_ = make_lookup(options, tables_.grids());
   nucleus_lookup_ = std::make_unique<HashLookup>(nucleus_tables_.grids());
   if (!nuclides.empty()) nuclides_ = std::make_unique<evaluated::Nuclides>(nuclides);
@@ -95,12 +98,18 @@ void Materials::add(const std::vector<Nucleus>& nuclei, const std::vector<const 
     excess += unresolved_excess(nucleus, curves.back());
     nucleus_tables_.add(nuclei.size() > 1 && !evaluated ? curves.back() : Curve(1));
     recoil_.push_back(nucleus.recoil);
+    if (evaluated && nucleus.nuclide->unresolved)
+      next_unresolved_.resize(recoil_.size(), static_cast<std::int32_t>(recoil_.size()) - 1);
     per_barn_.push_back(nucleus.per_barn);
     nuclide_.push_back(
         evaluated ? static_cast<std::int32_t>(std::ranges::find(nuclides, nucleus.nuclide) - nuclides.begin()) : -1);
   }
   Curve sum = sum_curves(std::move(curves));
-  if (evaluated) bound_first_elastic(nuclei, sum);
+  first_floor_.push_back(std::ssize(floors_));
+  if (evaluated) {
+    bound_first_elastic(nuclei, sum);
+    append_floors(nuclei, floors_);
+  }
   tables_.add(sum, excess);
   first_nucleus_.push_back(static_cast<std::int32_t>(recoil_.size()));
 }

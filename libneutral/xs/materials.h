@@ -42,6 +42,9 @@ class Materials {
             .hash = nucleus_lookup_->view(place),
             .nuclide = place(nuclide_),
             .per_barn = place(per_barn_),
+            .floors = place(floors_),
+            .first_floor = place(first_floor_),
+            .next_unresolved = place(next_unresolved_),
             .data = nuclides_ ? nuclides_->view(place) : evaluated::View{},
             .unresolved_ev = unresolved_ev_,
             .fissile = fissile_,
@@ -60,6 +63,9 @@ class Materials {
   std::unique_ptr<HashLookup> nucleus_lookup_;
   std::vector<std::int32_t> nuclide_;
   std::vector<double> per_barn_;
+  std::vector<double> floors_;
+  std::vector<std::int64_t> first_floor_;
+  std::vector<std::int32_t> next_unresolved_;
   std::unique_ptr<evaluated::Nuclides> nuclides_;
   std::array<double, 2> unresolved_ev_{infinity, 0.0};
   bool fissile_ = false;

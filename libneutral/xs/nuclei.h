@@ -48,21 +48,29 @@ NEUTRAL_INLINE evaluated::Partials partials_of(const evaluated::View& data, cons
   return unresolved_partials(data, place, smooth, band_number(data, place.nuclide, band_key));
 }
 
-/// What the probability tables of the nuclei in [first, end) add to the smooth cross sections, in m^2/kg.
-NEUTRAL_SHARED evaluated::Partials unresolved_change(const NucleiView& nuclei, std::int32_t first, std::int32_t end,
-                                                     double energy_ev, double band_key) {
-  evaluated::Partials change;
-  for (std::int32_t nucleus = first; nucleus < end; ++nucleus) {
+/// What probability tables add to the smooth cross sections, in m^2/kg.
+struct UnresolvedChange {
+  evaluated::Partials all;
+  double first_elastic = 0.0;  ///< the first nucleus's part
+};
+
+/// For the nuclei in [first, end).
+NEUTRAL_SHARED UnresolvedChange unresolved_change(const NucleiView& nuclei, std::int32_t first, std::int32_t end,
+                                                  double energy_ev, double band_key) {
+  UnresolvedChange change;
+  for (std::int32_t nucleus = nuclei.next_unresolved[first]; nucleus < end;
+       nucleus = nuclei.next_unresolved[nucleus + 1]) {
     const std::int32_t nuclide = nuclei.nuclide[nucleus];
-    if (nuclide < 0 || !is_unresolved(nuclei.data, nuclide, energy_ev)) continue;
+    if (!is_unresolved(nuclei.data, nuclide, energy_ev)) continue;
     const GridPlace place = locate(nuclei.data, nuclide, energy_ev);
     const evaluated::Partials smooth = smooth_partials(nuclei.data, place);
     const evaluated::Partials banded = partials_of(nuclei.data, place, band_key);
     const double unit = nuclei.per_barn[nucleus];
-    change.elastic += unit * (banded.elastic - smooth.elastic);
-    change.inelastic += unit * (banded.inelastic - smooth.inelastic);
-    change.fission += unit * (banded.fission - smooth.fission);
-    change.capture += unit * (banded.capture - smooth.capture);
+    change.all.elastic += unit * (banded.elastic - smooth.elastic);
+    change.all.inelastic += unit * (banded.inelastic - smooth.inelastic);
+    change.all.fission += unit * (banded.fission - smooth.fission);
+    change.all.capture += unit * (banded.capture - smooth.capture);
+    if (nucleus == first) change.first_elastic = change.all.elastic;
   }
   return change;
 }
@@ -72,22 +80,51 @@ NEUTRAL_INLINE MaskOf<Real> may_be_unresolved(const NucleiView& nuclei, Real ene
   return energy_ev > nuclei.unresolved_ev[0] && energy_ev < nuclei.unresolved_ev[1];
 }
 
-/// A nuclide, and which of its two channels of scattering, or of absorption.
-struct Hit {
+struct Absorption {
   GridPlace place;
-  bool second;  ///< inelastic scattering, or fission
+  bool fission;
 };
 
-/// The nuclide of an evaluated material at which the running sum of scattering, or of absorption, passes `share`.
-NEUTRAL_SHARED Hit choose_hit(const NucleiView& nuclei, Encounter at, bool scatters, double share) {
+/// The nuclide of an evaluated material at which the running sum of absorption passes `share`.
+NEUTRAL_SHARED Absorption choose_absorber(const NucleiView& nuclei, Encounter at, double share) {
   for (std::int32_t nucleus = nuclei.first[at.material];; ++nucleus) {
     const GridPlace place = locate(nuclei.data, nuclei.nuclide[nucleus], at.energy_ev);
     const evaluated::Partials barns = partials_of(nuclei.data, place, at.band_key);
-    const double second = nuclei.per_barn[nucleus] * (scatters ? barns.inelastic : barns.fission);
-    share -= nuclei.per_barn[nucleus] * (scatters ? barns.elastic : barns.capture);
-    if (share < second || nucleus + 1 == nuclei.first[at.material + 1]) return {place, share >= 0.0 && second > 0.0};
-    share -= second;
+    const double fission = nuclei.per_barn[nucleus] * barns.fission;
+    share -= nuclei.per_barn[nucleus] * barns.capture;
+    if (share < fission || nucleus + 1 == nuclei.first[at.material + 1]) return {place, share >= 0.0 && fission > 0.0};
+    share -= fission;
   }
+}
+
+/// The channel at which the running sum of what scattering has above its floors passes `share`.
+NEUTRAL_SHARED std::int32_t choose_above_floors(const NucleiView& nuclei, Encounter at, const double* floors,
+                                                double first_elastic, double share) {
+  const std::int32_t first = nuclei.first[at.material];
+  const std::int64_t count = nuclei.first[at.material + 1] - first;
+  for (std::int64_t rank = 1;; ++rank) {
+    const auto n = static_cast<std::int32_t>(floors[2 * count + rank]);
+    const evaluated::Partials barns =
+        partials_of(nuclei.data, locate(nuclei.data, nuclei.nuclide[first + n], at.energy_ev), at.band_key);
+    const double* own = floors + std::int64_t{2} * n;
+    const double inelastic = nuclei.per_barn[first + n] * barns.inelastic - (own[2] - own[1]);
+    share -= nuclei.per_barn[first + n] * barns.elastic - (n == 0 ? first_elastic : own[1] - own[0]);
+    if (share < inelastic || rank == count) return 2 * n + (share >= 0.0 && barns.inelastic > 0.0 ? 1 : 0);
+    share -= inelastic;
+  }
+}
+
+/// Twice the place in its material of the nuclide that scatters, plus 1 if it does so inelastically. `share` is even
+/// over the scattering cross section, less the part `first_elastic` of the first nuclide's elastic scattering.
+/// Most of that lies under the floors, where the choice looks up no nuclide, and so costs little more for many.
+NEUTRAL_INLINE std::int32_t choose_scattering(const NucleiView& nuclei, Encounter at, double first_elastic,
+                                              double share) {
+  const std::int32_t count = nuclei.first[at.material + 1] - nuclei.first[at.material];
+  const double* floors =
+      nuclei.floors + nuclei.first_floor[at.material] + EnergySlices::of(at.energy_ev) * (3 * count + 1);
+  const double above = share - floors[std::int64_t{2} * count];
+  return above < 0.0 ? binary_search(floors, 0, 2 * count, share)
+                     : choose_above_floors(nuclei, at, floors, first_elastic, above);
 }
 
 NEUTRAL_TARGET_END

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "io/scratch.h"
-#include "made_up.h"
 #include "neutral/io/nuclear_library.h"
 #include "neutral/problem.h"
+#include "support/nuclides.h"
 #include "support/statistics.h"
 #include "xs/evaluated/nuclides.h"
 

@@ -18,6 +18,8 @@ namespace neutral::core {
 namespace {
 
 constexpr std::int64_t most_parcels = 256;   ///< in a round
+constexpr std::int64_t enough_parcels = 48;  ///< with these and `many_tiles`, further batches wait for a later round
+constexpr std::int64_t many_tiles = 16;
 constexpr std::int64_t run_pieces = 16'384;  ///< sorted at a time, within the L2 cache
 
 /// Enough parcels to share among many threads, each large enough that its pool is mostly full. Where batches are large
@@ -175,7 +177,10 @@ class Tiled final : public Transport {
     std::vector<Slot*> flying;
     for (Slot& slot : slots) {
       slot.runs.clear();
-      if (!slot.flight.done()) flying.push_back(&slot);
+      if (slot.flight.done()) continue;
+      // Each batch in a round merges every tile, which on a large mesh can cost more than the flights.
+      const bool enough = tiling_.count() >= many_tiles && std::ssize(flying) >= enough_parcels;
+      if (!enough || slot.flight.parcel.batch == flying.back()->flight.parcel.batch) flying.push_back(&slot);
     }
     if (flying.empty()) return false;
     arena_.clear();

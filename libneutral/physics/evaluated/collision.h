@@ -67,8 +67,8 @@ NEUTRAL_LARGE void absorb_evaluated(const Model& model, View p, typename View::M
   LaneArray<Real> weights{};
   LaneArray<Real> energies{};
   for_each_lane(mask, [&](int lane) {
-    const Hit hit = choose_hit(model.in_memory().nuclei, encounter_of(p.lane(lane)), false, shares[lane]);
-    if (!hit.second) return;
+    const Absorption hit = choose_absorber(model.in_memory().nuclei, encounter_of(p.lane(lane)), shares[lane]);
+    if (!hit.fission) return;
     const Family family = react(model, p.lane(lane), false, hit.place, sums);
     weights[lane] = family.child_weight;
     energies[lane] = family.child_energy;
@@ -86,7 +86,7 @@ NEUTRAL_LARGE typename View::Mask scatter_evaluated(const Model& model, View p, 
   const NucleiView& nuclei = model.in_memory().nuclei;
   const Real weight = p[field::weight];
   const Real energy_ev = p[field::energy];
-  const auto shares = lanes_of(u * p[field::scatter]);
+  const auto shares = lanes_of((u - p[field::first_elastic]) * p[field::scatter]);
   const auto materials = lanes_of(p[field::material]);
   LaneArray<Real> nuclides;
   LaneArray<Real> weights{};
@@ -94,12 +94,16 @@ NEUTRAL_LARGE typename View::Mask scatter_evaluated(const Model& model, View p, 
   for (int lane = 0; lane < Lanes<Real>::count; ++lane) {
     nuclides[lane] = nuclei.nuclide[nuclei.first[static_cast<std::int32_t>(materials[lane])]];
   }
-  for_each_lane(mask && (u >= p[field::first_elastic] || may_be_unresolved(nuclei, energy_ev)), [&](int lane) {
+  for_each_lane(mask && u >= p[field::first_elastic], [&](int lane) {
     const Adjacent<double> one = p.lane(lane);
-    const Hit hit = choose_hit(nuclei, encounter_of(one), true, shares[lane]);
-    nuclides[lane] = hit.second ? -1 : hit.place.nuclide;
-    if (!hit.second) return;
-    const Family family = react(model, one, true, hit.place, sums);
+    const Encounter at = encounter_of(one);
+    const std::int32_t channel =
+        choose_scattering(nuclei, at, one[field::first_elastic] * one[field::scatter], shares[lane]);
+    const std::int32_t nuclide = nuclei.nuclide[nuclei.first[at.material] + channel / 2];
+    nuclides[lane] = nuclide;
+    if (channel % 2 == 0) return;
+    nuclides[lane] = -1.0;
+    const Family family = react(model, one, true, locate(nuclei.data, nuclide, at.energy_ev), sums);
     for (int axis = 0; axis < 3; ++axis) one.set(field::direction + axis, family.first.direction[axis]);
     one.set(field::energy, family.first.energy_ev);
     one.set(field::weight, one[field::weight] * family.first.weight);

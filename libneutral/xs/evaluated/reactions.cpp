@@ -25,6 +25,8 @@ bool is_part_of(std::int32_t sum, std::int32_t part) {
       return true;
     case mt::scattering:
       return channel == Channel::elastic || channel == Channel::inelastic;
+    case mt::inelastic:
+      return channel == Channel::inelastic;
     case 3:
       return channel != Channel::elastic;
     case 4:

@@ -24,6 +24,7 @@ inline constexpr std::int32_t damage = 444;
 inline constexpr std::int32_t local_heating = 901;
 inline constexpr std::int32_t highest = 999;
 inline constexpr std::int32_t scattering = -1;  ///< not ENDF's: the total less absorption
+inline constexpr std::int32_t inelastic = -2;   ///< not ENDF's: scattering less elastic scattering
 }  // namespace mt
 
 /// Every reaction that counts in the total is in one of these.

@@ -1,4 +1,4 @@
-#include "made_up.h"
+#include "support/nuclides.h"
 
 namespace neutral::test {
 
@@ -59,11 +59,11 @@ Nuclide nuclide_with_everything(std::string name, double mass_ratio) {
   above_1_mev(51, true, product(Uncorrelated{nuclear::Level{1e6, 0.2}, forward}));
   above_1_mev(91, false, product(Uncorrelated{nuclear::Evaporation{constant(4e5), 1e6}}));
 
-  nuclear::Product delayed = product(Uncorrelated{nuclear::MadlandNix{2e5, 1e5, constant(2e5)}}, constant(0.2));
-  delayed.decay_rate = 1e7;
+  nuclear::Product delayed = product(Uncorrelated{nuclear::MadlandNix{2e5, 1e5, constant(2e5)}}, constant(0.8));
+  delayed.decay_rate = 1e6;
   add_reaction(
       nuclide, 18, 0.04,
-      {product(Uncorrelated{nuclear::Watt{constant(0.988e6), constant(2.249e-6), -3e7}}, constant(2.2)), delayed});
+      {product(Uncorrelated{nuclear::Watt{constant(0.988e6), constant(2.249e-6), -3e7}}, constant(1.6)), delayed});
   add_reaction(nuclide, 102, 0.4);
   add_reaction(nuclide, 105, 0.1);
   add_reaction(nuclide, 205, 0.1);
