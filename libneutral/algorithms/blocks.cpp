@@ -45,7 +45,7 @@ template <Rng Generator, class View>
 [[gnu::noinline]] void draw_all(std::span<const View> views, const typename View::Mask* masks,
                                 CollisionDraws<RealOf<View>>* draws) {
   constexpr int lanes = Lanes<RealOf<View>>::count;
-  constexpr std::size_t together = Generator != Rng::threefry ? 2 : (lanes == 8 ? 4 : 3);
+  constexpr std::size_t together = (Generator == Rng::threefry ? 4 : 2) / pack_registers;
   std::size_t n = 0;
   for (; n + together <= views.size() && lanes > 1; n += together) {
     std::array<Stream<RealOf<View>>, together> streams;

@@ -141,7 +141,7 @@ Plan plan(const Problem& problem, const Options& options, Timing timing) {
   core::require_known("run.lookup", settled.lookup, core::lookup_names(), settled.plugins.lookups);
   if (settled.lookup == "auto") settled.lookup = "hash";
   result.spectrum_cut = core::validate_spectra(problem, settled);
-  result.memory_bytes = core::materials_bytes(problem, settled);
+  result.memory_bytes = core::materials_bytes(problem, settled) + core::zones_bytes(problem, settled);
   if (settled.device == "cpu") {
     result.memory_bytes += core::cpu_backend_bytes(problem, settled, timing);
   } else {

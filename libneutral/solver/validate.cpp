@@ -12,6 +12,7 @@
 #include "solver/require.h"
 #include "source/sources.h"
 #include "tally/scoring.h"
+#include "xs/evaluated/reactions.h"
 #include "xs/evaluated/validate.h"
 #include "xs/makeup.h"
 
@@ -164,8 +165,11 @@ void require_material(const std::string& key, const std::string& material, const
 /// `only_leakage` is for a zone of faces.
 void validate_scores(const std::string& key, const std::vector<Score>& scores, bool only_leakage) {
   for (const Score score : scores) {
-    if (score < Score{} || (score > Score::leakage && (reaction_number(score) < 1 || reaction_number(score) > 999))) {
-      throw InputError(key, "has a reaction number that is out of range. It must be from 1 to 999.");
+    if (score < Score{} || (score > Score::leakage && !evaluated::can_be_scored(reaction_number(score)))) {
+      throw InputError(
+          key, fmt::format("has MT {}, which cannot be scored. It must be the ENDF number of a neutron reaction or "
+                           "a sum of them, or of gas production (203 to 207), heating or damage.",
+                           static_cast<int>(score) - static_cast<int>(reaction_score(0))));
     }
     if ((score == Score::leakage) != only_leakage) {
       throw InputError(key, fmt::format("has '{}'. A zone of faces scores 'leakage' alone, and nothing else scores it.",

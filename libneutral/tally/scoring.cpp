@@ -31,6 +31,22 @@ std::vector<Score> cell_scores(const Tallies& tallies) {
   return scores;
 }
 
+double zones_bytes(const Problem& problem, const Options& settled) {
+  double nuclei = 1.0;
+  for (const Material* material : materials_in_use(problem)) {
+    const auto* mixture = std::get_if<Mixture>(&material->makeup);
+    nuclei += mixture != nullptr ? static_cast<double>(mixture->size()) : 1.0;
+  }
+  nuclei += static_cast<double>(nuclides_in_use(problem).size());
+  double bins = 0.0;
+  for (const Zone& zone : problem.tallies.zones) {
+    bins += static_cast<double>(std::ssize(zone.scores) * groups_of(zone)) * (zone.by_nuclide ? nuclei : 1.0);
+  }
+  // Each batch has the last step's and the run's sums, before, after and for undo; each parcel in flight has its own.
+  const double copies = 7.0 * static_cast<double>(settled.batches) + 256.0;
+  return 8.0 * copies * std::min(bins, static_cast<double>(limits::zone_bins));
+}
+
 Scoring::Scoring(const Problem& problem, Physics physics)
     : scores_(cell_scores(problem.tallies)),
       zones_(problem.tallies.zones),

@@ -16,6 +16,9 @@ namespace neutral::core {
 /// The scores by cell in the order that numbers them: deposition, then fluence if it is asked for, then the others.
 std::vector<Score> cell_scores(const Tallies& tallies);
 
+/// An estimate of the memory that zones take.
+double zones_bytes(const Problem& problem, const Options& settled);
+
 /// All that is scored besides the totals.
 class Scoring {
  public:

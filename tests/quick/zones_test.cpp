@@ -155,6 +155,13 @@ TEST(Zones, ChangeNoHistory) {
   EXPECT_TRUE(same_histories(run(problem, test_options(2000, 4), medley_step, 3), plain));
 }
 
+TEST(Zones, CountInTheEstimateOfMemory) {
+  Problem problem = absorber();
+  problem.tallies.zones = {{.name = "all", .scores = {Score::fluence}, .group_edges = even_edges(0.0, mev, 10'000)}};
+  // The last step's and the run's sums alone, for 1000 batches.
+  EXPECT_GT(plan(problem, test_options(1000, 1000), Timing::stepped).memory_bytes, 2 * 8.0 * 10'000 * 1000);
+}
+
 TEST(Zones, BadOnesAreRefusedByKey) {
   const std::vector<Score> fluence{Score::fluence};
   const std::vector<std::pair<Zone, std::string>> cases{
@@ -162,6 +169,7 @@ TEST(Zones, BadOnesAreRefusedByKey) {
       {{.name = "a"}, ".scores"},
       {{.name = "a", .scores = {Score::leakage}}, ".scores"},
       {{.name = "a", .scores = {reaction_score(1000)}}, ".scores"},
+      {{.name = "a", .scores = {reaction_score(452)}}, ".scores"},
       {{.name = "a", .faces = {Face::x_min}, .scores = fluence}, ".scores"},
       {{.name = "a", .material = "steel", .scores = fluence}, ".material"},
       {{.name = "a", .material = "void", .scores = fluence}, ""},

@@ -24,7 +24,7 @@ enum class Score : std::int32_t {
   leakage,        ///< neutrons; the one score of a zone of faces
 };
 
-/// The score of an ENDF reaction number, from 1 to 999: how many such reactions there are.
+/// The score of an ENDF reaction number: how many such reactions there are.
 constexpr Score reaction_score(std::int32_t mt) { return static_cast<Score>(1000 + mt); }
 /// The number that reaction_score() was given, or 0 for another score.
 constexpr std::int32_t reaction_number(Score score) {

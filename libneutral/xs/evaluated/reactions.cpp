@@ -81,6 +81,23 @@ void require_stored(const Nuclide& nuclide, std::int32_t number) {
 
 }  // namespace
 
+bool can_be_scored(std::int32_t number) {
+  constexpr std::array<std::array<std::int32_t, 2>, 12> reactions{{{1, 5},
+                                                                   {11, 11},
+                                                                   {16, 25},
+                                                                   {27, 30},
+                                                                   {32, 38},
+                                                                   {41, 42},
+                                                                   {44, 45},
+                                                                   {50, 91},
+                                                                   {101, 117},
+                                                                   {152, 200},
+                                                                   {600, 849},
+                                                                   {875, 891}}};
+  return is_energy(number) || is_gas(number) ||
+         std::ranges::any_of(reactions, [&](const auto& range) { return within(number, range[0], range[1]); });
+}
+
 Channel channel_of(std::int32_t number) {
   constexpr std::array other_captures{155, 182, 191, 192, 193, 197};
   if (number == mt::elastic) return Channel::elastic;

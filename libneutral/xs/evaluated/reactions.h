@@ -27,6 +27,10 @@ inline constexpr std::int32_t scattering = -1;  ///< not ENDF's: the total less 
 inline constexpr std::int32_t inelastic = -2;   ///< not ENDF's: scattering less elastic scattering
 }  // namespace mt
 
+/// Whether a number is that of a cross section, or of gas production, heating or damage. Others, such as the yield of
+/// fission neutrons, cannot be scored.
+bool can_be_scored(std::int32_t number);
+
 /// Every reaction that counts in the total is in one of these.
 enum class Channel { elastic, inelastic, fission, capture };
 Channel channel_of(std::int32_t number);
