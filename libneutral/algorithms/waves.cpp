@@ -14,6 +14,11 @@ constexpr std::int64_t parcel_size = 1024;
 
 using Workers = std::vector<std::unique_ptr<WaveWorker>>;
 
+std::unique_ptr<WaveWorker> make_worker(const Options& settled, const Step& step, TallyMode mode) {
+  return dispatch(settled.simd.value_or(Simd::scalar),
+                  [&](auto target) { return make_wave_worker<target>(step, mode); });
+}
+
 class BankWave final : public Wave {
  public:
   BankWave(const Team& team, const Workers& workers, std::int64_t size) : team_(team), workers_(workers), size_(size) {}
@@ -42,12 +47,8 @@ class WaveTransport final : public Transport {
   void run(Step& step) override {
     step.spare.clear();
     Workers workers(step.team.threads());
-    for (auto& worker : workers) {
-      worker = dispatch(options_.simd.value_or(Simd::scalar), [&](auto target) {
-        return make_wave_worker<target>(step, options_.tally.value_or(TallyMode::atomic));
-      });
-    }
-    for (bool first = true; !step.parcels.empty(); first = false) {
+    for (auto& worker : workers) worker = make_worker(options_, step, options_.tally.value_or(TallyMode::atomic));
+    while (!step.parcels.empty()) {
       const std::int32_t batch = step.parcels.batch();
       std::vector<Parcel> parcels;
       std::int64_t started = 0;
@@ -56,7 +57,7 @@ class WaveTransport final : public Transport {
         parcels.push_back(step.parcels.take(parcel_size));
         started += parcels.back().size;
       }
-      run_wave(step, workers, std::move(parcels), first);
+      run_wave(step, workers, std::move(parcels));
       run_offspring(step, workers, batch, started);
       step.watch.finished(started);
     }
@@ -83,11 +84,11 @@ class WaveTransport final : public Transport {
         parcel.offspring.assign(waiting.end() - parcel.size, waiting.end());
         waiting.resize(waiting.size() - parcel.offspring.size());
       }
-      run_wave(step, workers, std::move(parcels), false);
+      run_wave(step, workers, std::move(parcels));
     }
   }
 
-  void run_wave(Step& step, const Workers& workers, std::vector<Parcel> parcels, bool first) {
+  void run_wave(Step& step, const Workers& workers, std::vector<Parcel> parcels) {
     const std::int32_t batch = parcels.front().batch;
     std::vector<std::int64_t> starts{0};
     for (const Parcel& parcel : parcels) starts.push_back(starts.back() + parcel.size);
@@ -101,11 +102,6 @@ class WaveTransport final : public Transport {
 
     step.team.for_each(std::ssize(parcels),
                        [&](std::int64_t n, int thread) { workers[thread]->start(parcels[n], starts[n]); });
-    // Trackers that move a whole wave in step would take an age to find that its particles are all trapped.
-    if (first && step.model.dt == infinity) {
-      for (std::int64_t particle = 0; particle < std::min<std::int64_t>(size, 4); ++particle)
-        workers[0]->scout(particle);
-    }
     BankWave wave(step.team, workers, size);
     tracker_(wave);
 
@@ -132,6 +128,17 @@ std::int64_t wave_capacity(const Options& settled) {
   constexpr std::int64_t most = 1 << 24;
   const std::int64_t blocks = std::min(settled.block_size.value_or(1), most) * settled.threads.value_or(1);
   return std::clamp(blocks + parcel_size, usual, most);
+}
+
+void scout(const Options& settled, const Step& step) {
+  if (step.parcels.empty()) return;
+  Parcel parcel = Parcels(step.parcels).take(std::clamp<std::int64_t>(step.parcels.total() / 1024, 1, 4));
+  const std::int64_t size = parcel.size;
+  Bank bank(settled, size, field::in_use(step.model.scores));
+  const auto worker = make_worker(settled, step, TallyMode::atomic);
+  worker->begin_wave(bank.view(), parcel.batch);
+  worker->start(parcel, 0);
+  for (std::int64_t particle = 0; particle < size; ++particle) worker->scout(particle);
 }
 
 std::unique_ptr<Transport> make_wave_transport(const Options& settled) {

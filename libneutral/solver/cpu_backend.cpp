@@ -51,6 +51,7 @@ class CpuBackend final : public Backend {
               {},
               std::vector<Sums>(setup_.options.batches),
               std::vector<double>(setup_.options.batches * setup_.scoring.bins())};
+    scout(setup_.options, step);
     transport_->run(step);
     control_population(setup_.options, setup_.team, step.census, step.batches);
 

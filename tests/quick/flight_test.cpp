@@ -143,6 +143,16 @@ TEST(EndlessHistory, FailsTheStep) {
   });
 }
 
+TEST(EndlessHistory, IsFoundBeforeAllParticlesHaveHadTheirEvents) {
+  if (!testing_cpu()) GTEST_SKIP() << "A GPU moves all its particles at once.";
+  const Mesh tiles = make_mesh(cube, {400, 400}, Boundary::reflective);
+  Options limited = test_options(1'000'000, 1);
+  limited.max_events = 100'000;  // 1e11 events in all
+  for_each_tracker(limited, [&](const Options& options) {
+    expect_failure(filled(tiles, point_pulse({0.3, 0.3, 0.0}), OneSpeed{20.0, 0.0}), options, 1.0);
+  });
+}
+
 TEST(EndlessHistory, IsNotOneThatFliesAlongZInAnAbsorber) {
   const Problem problem = filled(slab({0.0, 1.0}), point_pulse({0.5, 0.5, 0.0}, Beam{{0, 0, -1}}), OneSpeed{0.0, 0.01});
   for_each_tracker(test_options(10'000), [&](const Options& options) {

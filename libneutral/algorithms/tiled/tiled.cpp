@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "algorithms/stuck.h"
 #include "algorithms/tiled/binner.h"
 #include "algorithms/tiled/flyer.h"
 #include "algorithms/tiled/merger.h"
@@ -33,6 +34,19 @@ struct Slot {
   Flight flight;
   std::vector<Run> runs;
 };
+
+/// Parcels that grow side by side must fail before each is as large as one alone may be.
+void require_bounded_together(const std::vector<Slot>& slots) {
+  std::int64_t started = 0;
+  std::int64_t secondaries = 0;
+  std::int64_t waiting = 0;
+  for (const auto& [flight, runs] : slots) {
+    started += flight.started;
+    secondaries += flight.secondaries;
+    waiting += std::ssize(flight.parcel.offspring);
+  }
+  require_bounded(started, secondaries, waiting);
+}
 
 /// What one thread works with.
 struct Hand {
@@ -90,7 +104,10 @@ class Tiled final : public Transport {
       if (tiling_.count() == 1) {
         fly_and_score(slots);
       } else {
-        while (fly_round(slots)) score_round(slots);
+        while (fly_round(slots)) {
+          require_bounded_together(slots);
+          score_round(slots);
+        }
       }
       for (auto& [flight, runs] : slots) step.finish(flight.parcel.batch, flight.outcome, std::move(flight.survivors));
     }
