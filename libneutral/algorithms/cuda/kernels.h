@@ -121,7 +121,7 @@ struct BinnedPieces {
   Bins bins;
   int plain_score;  ///< the one that is not weighted by density, or -1
   SegmentList pieces;
-  const std::uint32_t* ends;  ///< of each bin
+  const std::uint32_t* ends;  ///< of each replica of each bin
   std::uint32_t count;
   std::uint32_t chunk;  ///< pieces that a block takes at a time
   TallyView tally;

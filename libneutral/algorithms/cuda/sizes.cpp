@@ -31,6 +31,7 @@ Sizes::Sizes(const DeviceInfo& device, const Mesh& mesh, const TallyShape& talli
   scratch_pitch = (scratch_cells * arrays + 15) / 16 * 16;  // no two replicas share a cache line
   if (!tiled) return;
 
+  std::int64_t bins = 0;
   std::int64_t longest = 0;  // the most pieces of one segment
   for (const bool by_columns : {false, true}) {
     if (by_columns && mesh.dimensions() == 3) continue;
@@ -42,16 +43,18 @@ Sizes::Sizes(const DeviceInfo& device, const Mesh& mesh, const TallyShape& talli
   }
   // With more bins than this they would be too empty to be worth a tile each, and tracks are scored as they are flown.
   constexpr std::int64_t most_bins = 1 << 27;
-  if (bins > most_bins) {
-    bins = 0;
-    return;
-  }
+  if (bins > most_bins) return;
+  counters = std::max(bins, threads);
   segments = std::min(16 * device.threads, 16 * first_wave);
   pieces = std::max(longest, std::min(48 * device.threads, segments * longest));
 }
 
 std::int64_t Sizes::zone_replicas(std::int64_t zone_bins) const {
   return power_of_two(8 * threads / std::max<std::int64_t>(zone_bins, 1), 1, 1024);
+}
+
+std::int32_t Sizes::bin_replicas(std::int64_t bins) const {
+  return static_cast<std::int32_t>(power_of_two(threads / std::max<std::int64_t>(bins, 1), 1, 1024));
 }
 
 Bins make_bins(const DeviceInfo& device, const Mesh& mesh, bool by_columns) {
@@ -80,7 +83,7 @@ double device_bytes(const DeviceInfo& device, const Problem& problem, const Opti
   const std::int64_t sums = (sizes.sum_replicas + 1) * settled.batches * std::int64_t{sizeof(Sums)};
   const std::int64_t record =
       SegmentList::pairs_for(problem.mesh.dimensions(), shape.scores) * std::int64_t{sizeof(Pair)};
-  const std::int64_t scoring = 8 * sizes.scratch_replicas * sizes.scratch_pitch + 4 * sizes.bins +
+  const std::int64_t scoring = 8 * sizes.scratch_replicas * sizes.scratch_pitch + 4 * sizes.counters +
                                record * (sizes.segments + sizes.pieces + (sizes.segments > 0 ? device.threads : 0));
 
   const double starting = timing == Timing::steady ? 0.0 : most_in_census(problem, settled);

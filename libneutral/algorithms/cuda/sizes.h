@@ -13,6 +13,7 @@ struct Sizes {
 
   /// How many replicas there are of the zones' bins, given how many those are in all batches together.
   [[nodiscard]] std::int64_t zone_replicas(std::int64_t zone_bins) const;
+  [[nodiscard]] std::int32_t bin_replicas(std::int64_t bins) const;
   /// The secondary particles that there is room for at first, with evaluated data.
   [[nodiscard]] std::int64_t offspring() const { return 2 * first_wave; }
 
@@ -28,7 +29,7 @@ struct Sizes {
   // For `tiled` with private tallies, and otherwise 0.
   std::int64_t segments = 0;  ///< after which a round ends
   std::int64_t pieces = 0;    ///< that are sorted at a time
-  std::int64_t bins = 0;      ///< the most, in any terrain
+  std::int64_t counters = 0;  ///< of all replicas of all bins: the most, in any terrain
 };
 
 /// Tiles that fit a device's shared memory. The groups are left to the caller.

@@ -24,7 +24,7 @@ class Tiled final : public DeviceTracker {
         pairs_(SegmentList::pairs_for(grid.dimensions, tallies.scores)),
         segments_(device, sizes.segments > 0 ? (sizes.segments + device.info().threads) * pairs_ : 0),
         pieces_(device, sizes.pieces * pairs_),
-        places_(device, sizes.bins + 1) {
+        places_(device, sizes.counters + 1) {
     // CUB loads its kernels at their first call.
     places_.clear(1);
     device.exclusive_sum(places_.data(), 1);
@@ -34,6 +34,7 @@ class Tiled final : public DeviceTracker {
     bins_.rough = terrain_.rough;
     bins_.count =
         static_cast<std::int32_t>((bins_.rough ? tallies_.batches : tallies_.copies) * bins_.frames * bins_.tiles);
+    bins_.replicas = sizes_.bin_replicas(bins_.count);
     for (bool finished = false; !finished;) {
       wave.reset(&Status::cursor, 2);
       fly(wave);
@@ -74,16 +75,17 @@ class Tiled final : public DeviceTracker {
   }
 
   void score(DeviceWave& wave, std::int64_t segments) {
+    const std::int32_t counters = bins_.count * bins_.replicas;
     // Counts of pieces are 32 bits.
     const Index3& tiles = bins_.tilings[0].tiles;
     const Index3& swapped = bins_.tilings[1].tiles;
     std::int64_t at_once = (std::int64_t{1} << 32) / (tiles[0] + tiles[1] + tiles[2] + swapped[0] + swapped[1]);
     for (std::int64_t first = 0; first < segments;) {
       const std::int64_t count = std::min(at_once, segments - first);
-      places_.clear(bins_.count + 1);
+      places_.clear(counters + 1);
       bin(wave, first, count, nullptr);
-      device_.exclusive_sum(places_.data(), bins_.count + 1);
-      const std::uint32_t pieces = places_.read(bins_.count);
+      device_.exclusive_sum(places_.data(), counters + 1);
+      const std::uint32_t pieces = places_.read(counters);
       if (pieces > sizes_.pieces) {
         at_once = std::max<std::int64_t>(1, count * (sizes_.pieces / 16 * 15) / pieces);
         continue;

@@ -115,6 +115,7 @@ struct Bins {
   int frames = 1;
   std::int32_t tiles = 1;  ///< in the frame that has more
   std::int32_t count = 1;
+  std::int32_t replicas = 1;  ///< counters for each, a power of two: atomics on one cache line wait for each other
   std::array<Tiling, 2> tilings;
   std::array<TileGrid, 2> grids;
 };

@@ -12,6 +12,7 @@ namespace neutral::core::gpu {
 template <int Dims>
 NEUTRAL_INLINE void run(const BinPieces<Dims>& kernel, const Thread& thread) {
   const Bins& bins = kernel.bins;
+  const auto replica = static_cast<std::int32_t>(thread.block) & (bins.replicas - 1);
   for (std::int64_t index = thread.index(); index < kernel.count; index += thread.count()) {
     Segment<Dims> rest;
     Pair* const record = kernel.segments[index];
@@ -27,7 +28,7 @@ NEUTRAL_INLINE void run(const BinPieces<Dims>& kernel, const Thread& thread) {
     double left = 1.0;
     for (bool goes_on = true, first_piece = true; goes_on; first_piece = false) {
       const auto cut = cut_at_tile<Dims, double>(kernel.grid, tiles, rest.from, rest.to);
-      const std::int32_t bin = first + static_cast<std::int32_t>(cut.tile);
+      const std::int32_t bin = (first + static_cast<std::int32_t>(cut.tile)) * bins.replicas + replica;
       // Segments from a small source all start in the same few bins, and soon part.
       if (kernel.pieces.records == nullptr) {
         first_piece ? claim(kernel.places, bin) : atomic_add(kernel.places + bin, 1U);
@@ -69,16 +70,17 @@ NEUTRAL_INLINE bool for_each_part(const BinnedPieces& binned, std::uint32_t chun
   const std::uint64_t first = std::uint64_t{chunk} * binned.chunk;
   if (first >= binned.count) return false;
   const auto last = static_cast<std::uint32_t>(std::min<std::uint64_t>(first + binned.chunk, binned.count));
+  const auto end_of = [&](std::int32_t bin) { return binned.ends[(bin + 1) * bins.replicas - 1]; };
   std::int32_t bin = 0;
-  for (auto begin = static_cast<std::uint32_t>(first); begin < last; begin = binned.ends[bin++]) {
-    if (binned.ends[bin] <= begin) {
+  for (auto begin = static_cast<std::uint32_t>(first); begin < last; begin = end_of(bin++)) {
+    if (end_of(bin) <= begin) {
       for (std::int32_t left = bins.count - bin; left > 1; left -= left / 2) {
-        if (binned.ends[bin + left / 2 - 1] <= begin) bin += left / 2;
+        if (end_of(bin + left / 2 - 1) <= begin) bin += left / 2;
       }
     }
     const std::int32_t layer = bin / bins.tiles;
     const int frame = layer % bins.frames;
-    visit(BinPart{begin, std::min(binned.ends[bin], last), layer / bins.frames, frame,
+    visit(BinPart{begin, std::min(end_of(bin), last), layer / bins.frames, frame,
                   bins.tilings[frame].tile(bin % bins.tiles)});
   }
   return true;

@@ -97,7 +97,7 @@ class Flyer {
     const GridView& grid = model_.grid;
     const TerrainView& terrain = arguments_.terrain;
     hand_.deposit<Dims>(p, true, hand_.sums());
-    const auto leg = leg_of<Dims>(grid, terrain, p);
+    auto leg = leg_of<Dims>(grid, terrain, p);
     if (terrain.rough) sum_depth(p, leg);
     const auto end = end_of_leg(p, leg);
     const auto track = fly_leg(model_, p, true, leg, end, hand_.sums());
@@ -112,13 +112,34 @@ class Flyer {
     return list_full;
   }
 
-  NEUTRAL_INLINE void sum_depth(Adjacent<double> p, const Leg<double, Dims>& leg) const {
-    if (cannot_collide(model_.grid, arguments_.terrain, p, leg)) {
+  NEUTRAL_INLINE void sum_depth(Adjacent<double> p, Leg<double, Dims>& leg) const {
+    const GridView& grid = model_.grid;
+    if (cannot_collide(grid, arguments_.terrain, p, leg)) {
       p.set(field::depth, infinity);
       return;
     }
+    // The warp waits for its longest walk, so a leg goes only so far. Any face will do to end it.
+    constexpr double most_cells = 64.0;
+    NEUTRAL_UNROLL
+    for (int axis = 0; axis < Dims; ++axis) {
+      const double cell = p[field::cell + axis];
+      leg.last_cell[axis] = clamp(leg.last_cell[axis], cell - most_cells, cell + most_cells);
+      leg.to_face[axis] = leg.rays[axis].exit(grid.axes[axis], leg.last_cell[axis]);
+    }
     auto walk = depth_walk_of(p, leg);
-    while (walk.advance(model_.grid, true)) {
+    for (bool going = true; going;) {
+      // Several densities are fetched at once, since each takes far longer to come than to sum.
+      constexpr int ahead = 4;
+      std::array<double, ahead> distances;
+      std::array<double, ahead> densities;
+      NEUTRAL_UNROLL
+      for (int n = 0; n < ahead; ++n) {
+        const auto crossing = walk.next_cell(grid);
+        distances[n] = crossing.distance;
+        densities[n] = gather(grid.density, crossing.cell_index);
+      }
+      NEUTRAL_UNROLL
+      for (int n = 0; n < ahead; ++n) going = walk.enter(going, distances[n], densities[n]);
     }
     p.set(field::settled, walk.budget.settled);
     p.set(field::depth, walk.budget.depth);
