@@ -89,7 +89,9 @@ def varied(programs: Programs, report: Report) -> None:
 def untuned(programs: Programs, report: Report) -> None:
     report.table("Problems that nothing was tuned to", "problem", "upstream, ms", "ms", "ratio (target)")
     small = [changed(deck, f"{deck.name}, 10,000 particles", nparticles=10_000) for deck in problems.decks()]
-    for problem in programs.chosen([*problems.untuned(), problems.point_source(), *small]):
+    at_a_point = problems.params((16, 16), 2, 1e7, (0.51, 0.51, 1e-9, 1e-9), [(problems.NEAR_VOID, problems.WHOLE)])
+    points = [problems.point_source(), Problem("point source, 16^2, no collisions", at_a_point)]
+    for problem in programs.chosen([*problems.untuned(), *points, *small]):
         seconds, peer = ours(programs, problem)["median_seconds"], theirs(programs, problem)[0]
         report.row(problem.name, ms(peer), ms(seconds), at_least(report, peer / seconds, 2))
 

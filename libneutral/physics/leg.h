@@ -90,11 +90,6 @@ struct DepthWalk {
     budget.density = select(going, density, budget.density);
     return going;
   }
-
-  NEUTRAL_INLINE MaskOf<Real> advance(const GridView& grid, MaskOf<Real> going) {
-    const Crossing crossing = next_cell(grid);
-    return enter(going, crossing.distance, gather(grid.density, crossing.cell_index));
-  }
 };
 
 template <int Dims, class View>

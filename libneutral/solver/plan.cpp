@@ -95,7 +95,7 @@ void settle_tally(const Problem& problem, Options& options) {
 
 void settle_layout(Options& options) {
   if (!options.layout) {
-    const bool one_by_one = options.tracker == "histories";
+    const bool one_by_one = options.tracker == "histories" && options.device == "cpu";
     options.layout = options.lane_width ? Layout::aosoa : (one_by_one ? Layout::aos : Layout::soa);
   }
   if (options.layout == Layout::aosoa) {

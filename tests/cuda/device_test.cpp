@@ -139,6 +139,17 @@ TEST_F(OnGpu, TheCensusGrowsAndDropsNoParticle) {
   });
 }
 
+// Longer than one launch of any tracker, and than the rounds after which a steady solve sends scouts ahead.
+TEST_F(OnGpu, VeryLongHistoriesLoseNoEventBetweenLaunches) {
+  constexpr std::int64_t cells = 66'000;
+  const Problem problem = empty(slab(even_edges(0.0, 1.0, cells)), point_pulse({0.0, 0.5, 0.0}, Beam{{1, 0, 0}}));
+  for_each_tracker(gpu_options(7, 1), [&](const Options& options) {
+    const Outcome outcome = run(problem, options);
+    EXPECT_EQ(outcome.steps[0].facets, 7 * cells);
+    EXPECT_TRUE(all_close(outcome.fluence.mean, std::vector(cells, 1.0), 1e-9));
+  });
+}
+
 TEST(WithoutGpu, DeviceArraysAndStreamsAreRefused) {
   const Problem problem = medley(Physics::standard, {4, 4});
   Options options = reference_options(test_options(10, 1));

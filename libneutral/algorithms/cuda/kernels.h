@@ -3,6 +3,7 @@
 // Every kernel, as the arguments that it is launched with. Its body is the function run(kernel, thread) in kernels/.
 
 #include <cstdint>
+#include <type_traits>
 #include <variant>
 
 #include "algorithms/cuda/presets.h"
@@ -99,13 +100,17 @@ struct FlyArguments {
 
 /// Flies and collides the wave's particles, and lists their long tracks.
 template <int Dims, Preset Fixed>
-struct Fly : Bounds<128, Fixed == Preset::miniapp ? 5 : (Fixed == Preset::any ? 3 : 4)>, FlyArguments {};
+struct Fly : std::conditional_t<is_large(Fixed), Bounds<384>, Bounds<128, 4>>, FlyArguments {
+  /// The code of a large kernel does not fit in the instruction cache. If warps keep in step, one fetch serves them
+  /// all.
+  static constexpr bool in_step = is_large(Fixed);
+};
 
 // kernels/binning.h
 
 /// Cuts segments into pieces. Each piece takes the next place of its bin, and is stored there if there is a list.
 template <int Dims>
-struct BinPieces : Bounds<256> {
+struct BinPieces : Bounds<256, 3> {
   GridView grid;
   Bins bins;
   SegmentList segments;

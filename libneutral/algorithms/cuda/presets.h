@@ -16,6 +16,8 @@ enum class Preset {
   miniapp,    ///< of those, the mini-app model as its decks have it
 };
 
+constexpr bool is_large(Preset preset) { return preset == Preset::any || preset == Preset::evaluated; }
+
 NEUTRAL_INLINE void apply(Preset preset, WaveView& wave) {
   Model& model = wave.model;
   if (preset == Preset::any) return;

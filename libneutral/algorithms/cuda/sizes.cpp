@@ -32,7 +32,6 @@ Sizes::Sizes(const DeviceInfo& device, const Mesh& mesh, const TallyShape& talli
   if (!tiled) return;
 
   std::int64_t bins = 0;
-  std::int64_t longest = 0;  // the most pieces of one segment
   for (const bool by_columns : {false, true}) {
     if (by_columns && mesh.dimensions() == 3) continue;
     const Bins kind = make_bins(device, mesh, by_columns);

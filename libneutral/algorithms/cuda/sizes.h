@@ -29,6 +29,7 @@ struct Sizes {
   // For `tiled` with private tallies, and otherwise 0.
   std::int64_t segments = 0;  ///< after which a round ends
   std::int64_t pieces = 0;    ///< that are sorted at a time
+  std::int64_t longest = 0;   ///< the most pieces of one segment
   std::int64_t counters = 0;  ///< of all replicas of all bins: the most, in any terrain
 };
 

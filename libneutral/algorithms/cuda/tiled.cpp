@@ -70,26 +70,27 @@ class Tiled final : public DeviceTracker {
                                  .most_direct_faces = sizes_.segments > 0 ? most_direct_faces : infinity,
                                  .turns = 1 << 15};
     const std::int64_t resident = device_.info().multiprocessors * Which::blocks;
-    const std::int64_t needed = (wave.view().size + Which::threads - 1) / Which::threads;
-    device_.launch(Which{{}, arguments}, {std::min(resident, needed), Which::threads});
+    // Few particles are spread over all multiprocessors, in smaller blocks.
+    const std::int64_t warps = (wave.view().size + 31) / 32;
+    const std::int64_t in_block = std::min<std::int64_t>((warps + resident - 1) / resident, Which::threads / 32);
+    device_.launch(Which{{}, arguments},
+                   {std::min(resident, (warps + in_block - 1) / in_block), static_cast<int>(32 * in_block)});
   }
 
   void score(DeviceWave& wave, std::int64_t segments) {
     const std::int32_t counters = bins_.count * bins_.replicas;
-    // Counts of pieces are 32 bits.
-    const Index3& tiles = bins_.tilings[0].tiles;
-    const Index3& swapped = bins_.tilings[1].tiles;
-    std::int64_t at_once = (std::int64_t{1} << 32) / (tiles[0] + tiles[1] + tiles[2] + swapped[0] + swapped[1]);
     for (std::int64_t first = 0; first < segments;) {
-      const std::int64_t count = std::min(at_once, segments - first);
+      // How many will fit is guessed from the last count. No count can pass 32 bits.
+      const auto fitting = static_cast<std::int64_t>(0.9 * static_cast<double>(sizes_.pieces) / pieces_per_segment_);
+      const std::int64_t most = std::clamp<std::int64_t>(fitting, 1, (std::int64_t{1} << 32) / (sizes_.longest + 1));
+      const std::int64_t parts = (segments - first + most - 1) / most;
+      const std::int64_t count = (segments - first + parts - 1) / parts;
       places_.clear(counters + 1);
       bin(wave, first, count, nullptr);
       device_.exclusive_sum(places_.data(), counters + 1);
       const std::uint32_t pieces = places_.read(counters);
-      if (pieces > sizes_.pieces) {
-        at_once = std::max<std::int64_t>(1, count * (sizes_.pieces / 16 * 15) / pieces);
-        continue;
-      }
+      pieces_per_segment_ = static_cast<double>(pieces) / static_cast<double>(count);
+      if (pieces > sizes_.pieces) continue;
       bin(wave, first, count, pieces_.data());
       score_pieces(wave, pieces);
       first += count;
@@ -143,6 +144,7 @@ class Tiled final : public DeviceTracker {
   bool even_;
   Bins bins_;
   int pairs_;
+  double pieces_per_segment_ = 1.0;
   DeviceArray<Pair> segments_;
   DeviceArray<Pair> pieces_;
   DeviceArray<std::uint32_t> places_;

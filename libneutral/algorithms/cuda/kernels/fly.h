@@ -10,7 +10,7 @@
 
 namespace neutral::core::gpu {
 
-template <int Dims>
+template <int Dims, bool InStep>
 class Flyer {
  public:
   NEUTRAL_INLINE Flyer(const FlyArguments& arguments, const WaveView& wave, const Thread& thread)
@@ -21,13 +21,16 @@ class Flyer {
     for (std::int32_t turns = 0; turns < arguments_.turns;) {
       drained_ = ballot(drained_) != 0;
       while (!flying_ && !drained_) take_next();
-      const int flying = count_bits(ballot(flying_));
+      const int flying = InStep ? count_in_block(flying_) : count_bits(ballot(flying_));
       if (flying == 0) break;
       const bool list_full = flying_ && fly_to_next_event(p);
-      sync_warp();
-      std::int32_t taken = 1;
-      if (flying_ && waiting_for(p, event::collision)) taken = collide(p, flying);
-      turns += warp_max(taken);
+      const bool collides = flying_ && waiting_for(p, event::collision);
+      if constexpr (InStep) {
+        turns += collide_in_step(p, collides, flying);
+      } else {
+        sync_warp();
+        turns += warp_max(collides ? collide(p, flying) : 1);
+      }
       if (hand_.after_event(flying_ && !unfinished(p)) || list_full) {
         hand_.deposit<Dims>(p, !unfinished(p), hand_.sums());
         put_back();
@@ -80,16 +83,33 @@ class Flyer {
   /// Takes a collision, and those that follow it in the same cell, and returns how many. The rest of the warp's
   /// `flying` lanes wait meanwhile, so it stops when they have lost about as much time as another turn would take.
   NEUTRAL_INLINE std::int32_t collide(Adjacent<double> p, int flying) {
-    constexpr std::int32_t most = 1024;
     int lost = 0;
     for (std::int32_t taken = 1;; ++taken) {
       if (collide_and_launch(model_, p, hand_.find(), hand_.sums())) return taken;
       lost += flying - lanes_here();
-      const auto end = end_of_flight(p);
-      if (!ends_in_cell(p, end) || end.code != event::collision || lost >= warp_size || taken == most) return taken;
-      score_in_cell(model_, p, fly_to(model_, p, true, end.distance, hand_.sums()));
-      move_origin<Dims>(p, true);
+      if (!fly_to_collision_in_cell(p, lost < warp_size && taken < most_at_once)) return taken;
     }
+  }
+
+  /// The same for a whole block, all of whose threads must call it.
+  NEUTRAL_INLINE std::int32_t collide_in_step(Adjacent<double> p, bool collides, int flying) {
+    int lost = 0;
+    std::int32_t taken = 1;
+    for (int colliding = count_in_block(collides); colliding > 0; colliding = count_in_block(collides), ++taken) {
+      lost += flying - colliding;
+      collides = collides && !collide_and_launch(model_, p, hand_.find(), hand_.sums()) &&
+                 fly_to_collision_in_cell(p, lost < 3 * flying / 2 && taken < most_at_once);
+    }
+    return taken;
+  }
+
+  /// Does nothing, and returns false, if that is not the next event or is not `wanted`.
+  NEUTRAL_INLINE bool fly_to_collision_in_cell(Adjacent<double> p, bool wanted) {
+    const auto end = end_of_flight(p);
+    if (!ends_in_cell(p, end) || end.code != event::collision || !wanted) return false;
+    score_in_cell(model_, p, fly_to(model_, p, true, end.distance, hand_.sums()));
+    move_origin<Dims>(p, true);
+    return true;
   }
 
   /// Flies to the end of a leg, and across the face if one is there. Returns whether the list of segments is full.
@@ -192,6 +212,8 @@ class Flyer {
     });
   }
 
+  static constexpr std::int32_t most_at_once = 1024;
+
   const FlyArguments& arguments_;
   const WaveView& wave_;
   const Model& model_;
@@ -205,7 +227,7 @@ class Flyer {
 template <int Dims, Preset Fixed>
 NEUTRAL_INLINE void run(const Fly<Dims, Fixed>& kernel, const Thread& thread) {
   const WaveView wave = with_preset<Fixed>(kernel.wave);
-  Flyer<Dims>(kernel, wave, thread).fly();
+  Flyer<Dims, Fly<Dims, Fixed>::in_step>(kernel, wave, thread).fly();
 }
 
 }  // namespace neutral::core::gpu

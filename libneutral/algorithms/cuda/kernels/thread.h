@@ -30,6 +30,7 @@ inline constexpr std::uint32_t whole_warp = 0xFFFFFFFF;
 NEUTRAL_INLINE std::uint32_t ballot(bool vote) { return __ballot_sync(whole_warp, vote); }
 NEUTRAL_INLINE void sync_warp() { __syncwarp(); }
 NEUTRAL_INLINE void sync_block() { __syncthreads(); }
+NEUTRAL_INLINE int count_in_block(bool vote) { return __syncthreads_count(vote); }
 /// Combines the values of a warp, for all its lanes.
 template <class T, class Combine>
 NEUTRAL_INLINE T across_warp(T value, const Combine& combine) {
@@ -84,6 +85,7 @@ inline constexpr int warp_size = 1;
 NEUTRAL_INLINE std::uint32_t ballot(bool vote) { return vote ? 1 : 0; }
 NEUTRAL_INLINE void sync_warp() {}
 NEUTRAL_INLINE void sync_block() {}
+NEUTRAL_INLINE int count_in_block(bool vote) { return vote ? 1 : 0; }
 template <class T, class Combine>
 NEUTRAL_INLINE T across_warp(T value, const Combine& /*combine*/) {
   return value;
