@@ -37,7 +37,9 @@ def sweep(programs: Programs, deck: Path, *options: object, **vary: Sequence[obj
     arguments = ["--warmup", programs.settings.warmup, "--repeat", programs.settings.repeat, *options]
     for key, values in vary.items():
         arguments += ["--vary", f"{key}={','.join(map(str, values))}"]
-    rows: list[Row] = json.loads(programs.neutral("sweep", deck, "--device", "cuda", "--json", *arguments).output)["rows"]
+    rows: list[Row] = json.loads(programs.neutral("sweep", deck, "--device", "cuda", "--json", *arguments).output)[
+        "rows"
+    ]
     return sorted(rows, key=lambda row: [values.index(row["vary"][key]) for key, values in vary.items()])
 
 
@@ -149,7 +151,9 @@ def generators(programs: Programs, report: Report) -> None:
     names = ("philox", "threefry", "pcg")
     report.table("Generators: collisions/s under standard physics", "deck", *names)
     scatter = problems.deck("scatter")
-    rows = sweep(programs, programs.deck(scatter), "--particles", 10**6, "--set", "materials.miniapp.capture=0", rng=names)
+    rows = sweep(
+        programs, programs.deck(scatter), "--particles", 10**6, "--set", "materials.miniapp.capture=0", rng=names
+    )
     report.row("scatter, without capture", *(scientific(row["collisions"] / row["median_seconds"]) for row in rows))
 
 
@@ -164,7 +168,9 @@ def lookups(programs: Programs, report: Report) -> None:
         report.row(f"XSBench, {kind} and sorted", scientific(rate), "", f"{size:.0f}")
     found = json.loads(execute([programs.settings.programs / "neutral_gpu_lookups"], programs.scratch, 1).output)
     rate = found["lookups_per_second"]
-    report.row("ours, unsorted", scientific(rate), at_least(report, rate / best, 2), f"{found['table_bytes'] / 2**20:.0f}")
+    report.row(
+        "ours, unsorted", scientific(rate), at_least(report, rate / best, 2), f"{found['table_bytes'] / 2**20:.0f}"
+    )
 
 
 CASES: dict[str, Callable[[Programs, Report], None]] = {

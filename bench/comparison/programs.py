@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,8 @@ class Finished:
 
 def execute(command: Sequence[object], folder: Path, threads: int) -> Finished:
     words = [str(word) for word in command]
-    environment = {"OMP_PROC_BIND": "true", **os.environ, "OMP_NUM_THREADS": str(threads)}
+    # Bound, every process of one thread would take the first core.
+    environment = {"OMP_PROC_BIND": str(threads > 1), **os.environ, "OMP_NUM_THREADS": str(threads)}
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         start = time.perf_counter()
         child = subprocess.Popen(words, cwd=folder, env=environment, stdout=output, stderr=errors)
@@ -145,6 +147,16 @@ class Programs:
             (problem, simd, options, particles, threads),
             lambda: self.run_ours(problem, particles, "--simd", simd, *options, threads=threads),
         )
+
+    def side_by_side(self, problem: Problem, simd: str) -> Timing:
+        """A process of one thread on every core, each with the whole problem. They share nothing but the machine."""
+        self.deck(problem)
+
+        def one(_: int) -> Run:
+            return self.run_ours(problem, self.settings.particles, "--simd", simd, threads=1)
+
+        with ThreadPoolExecutor(self.settings.threads) as pool:
+            return Timing(list(pool.map(one, range(self.settings.threads))))
 
     def check_ours(self, problem: Problem) -> dict[str, Any]:
         report: dict[str, Any] = json.loads(self.neutral("check", self.deck(problem), "--json").output)

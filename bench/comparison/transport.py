@@ -87,13 +87,18 @@ def standard(programs: Programs, report: Report) -> None:
 
 
 def scaling(programs: Programs, report: Report) -> None:
+    """The ceiling is what one thread keeps of its rate when every core is busy: shared cores, clocks and caches."""
     threads = programs.settings.threads
-    report.table("Threads", "problem", "SIMD", "events/s on 1", f"on {threads}", "efficiency (target)", "totals")
-    for problem in programs.chosen([*problems.decks(), problems.point_source()]):
+    columns = ("events/s on 1", f"on {threads}", "efficiency (target)", "ceiling", "totals")
+    report.table("Threads", "problem", "SIMD", *columns)
+    point = problems.point_source()
+    for problem in programs.chosen([point, *problems.decks()]):
         for simd in programs.settings.simd:
             one, many = programs.ours(problem, simd, threads=1), programs.ours(problem, simd)
             same = one.last.details["totals"] == many.last.details["totals"]
             if not same:
                 report.wrong.append(f"{problem.name}: the totals differ between 1 thread and {threads}")
             efficiency = report.at_least(many.rate / one.rate / threads, EFFICIENCY, "{:.0%}")
-            report.row(problem.name, simd, rate(one), rate(many), efficiency, "same bits" if same else "WRONG")
+            # A large mesh for every core might not fit in memory.
+            ceiling = f"{programs.side_by_side(problem, simd).rate / one.rate:.0%}" if problem == point else ""
+            report.row(problem.name, simd, rate(one), rate(many), efficiency, ceiling, "same bits" if same else "WRONG")
