@@ -59,34 +59,51 @@ class DepthWalks {
     rows.put(place, chosen, where);
   }
 
+  NEUTRAL_INLINE DepthWalk<Pack, Dims> get(std::int64_t row) {
+    const PackRows rows = rows_at(walks_, row);
+    DepthWalk<Pack, Dims> walk;
+    NEUTRAL_UNROLL
+    for (int axis = 0; axis < Dims; ++axis) {
+      walk.rays[axis] = Ray<Pack>::from(rows[origin + axis], rows[direction + axis]);
+      walk.cell[axis] = rows[cell + axis];
+    }
+    walk.limit = rows[limit];
+    walk.budget = {rows[settled], rows[depth], rows[density], rows[total]};
+    return walk;
+  }
+
+  /// The faces that a pack will reach in this pass, and the cells beyond them.
+  struct Way {
+    std::array<Pack, most_steps> distances;
+    std::array<std::array<std::uint64_t, lanes>, most_steps> cells;
+
+    NEUTRAL_INLINE void scout(const GridView& grid, DepthWalk<Pack, Dims>& walk, int step) {
+      const auto crossing = walk.next_cell(grid);
+      distances[step] = crossing.distance;
+      store(to_word(crossing.cell_index), cells[step].data());
+      asm("" : "+m"(cells[step]));  // loading each lane is faster than extracting it from the register
+      for (const std::uint64_t index : cells[step]) __builtin_prefetch(grid.density + index);
+    }
+  };
+
+  /// Each pack's way is scouted while the pack before it sums its depths, so memory and arithmetic work at once.
   void pass(const GridView& grid, const BankView& pool, int steps) {
     const std::int64_t size = walks_.size;
     for (int column = 0; column < count; ++column) rows_at(walks_, size).set(column, 0.0);
+    Way way;
+    DepthWalk<Pack, Dims> next = get(0);
+    for (int step = 0; step < steps; ++step) way.scout(grid, next, step);
     std::int64_t kept = 0;
     for (std::int64_t row = 0; row < size; row += lanes) {
-      const PackRows rows = rows_at(walks_, row);
-      DepthWalk<Pack, Dims> walk;
-      NEUTRAL_UNROLL
-      for (int axis = 0; axis < Dims; ++axis) {
-        walk.rays[axis] = Ray<Pack>::from(rows[origin + axis], rows[direction + axis]);
-        walk.cell[axis] = rows[cell + axis];
-      }
-      walk.limit = rows[limit];
-      walk.budget = {rows[settled], rows[depth], rows[density], rows[total]};
-      const Pack where = rows[place];
+      DepthWalk<Pack, Dims> walk = next;
+      const Pack where = rows_at(walks_, row)[place];
+      const bool more = row + lanes < size;
+      if (more) next = get(row + lanes);
       const auto present = lanes_before(row, size);
       auto going = present;
-      std::array<Pack, most_steps> distances;
-      std::array<std::array<std::uint64_t, lanes>, most_steps> cells;
       for (int step = 0; step < steps; ++step) {
-        const auto crossing = walk.next_cell(grid);
-        distances[step] = crossing.distance;
-        store(to_word(crossing.cell_index), cells[step].data());
-        asm("" : "+m"(cells));  // loading each lane is faster than extracting it from the register
-        for (const std::uint64_t index : cells[step]) __builtin_prefetch(grid.density + index);
-      }
-      for (int step = 0; step < steps; ++step) {
-        going = walk.enter(going, distances[step], Lanes<Pack>::load_each(grid.density, cells[step].data()));
+        going = walk.enter(going, way.distances[step], Lanes<Pack>::load_each(grid.density, way.cells[step].data()));
+        if (more) way.scout(grid, next, step);
       }
       write_back(pool, present && !going, where, walk.budget);
       put(kept, going, walk, where);
