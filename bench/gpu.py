@@ -48,7 +48,7 @@ def ours(programs: Programs, problem: Problem) -> Row:
 
 
 def theirs(programs: Programs, problem: Problem) -> tuple[float, float]:
-    """Upstream's seconds, and events a second. On a GPU it draws other random numbers, so its counts differ a little."""
+    """Upstream's seconds, and events a second. On a GPU it draws other numbers, so its counts differ a little."""
     if programs.settings.upstream is None:
         return float("nan"), float("nan")
     programs.settings = replace(programs.settings, few_particles=problem.entry("nparticles"))
@@ -114,7 +114,11 @@ def evaluated(programs: Programs, report: Report) -> None:
         print("\nSkipped: evaluated data needs OPENMC_CROSS_SECTIONS.")
         return
     report.table("Evaluated data", "problem", "histories", "collisions/s", "histories/s (target)")
-    for name, histories, target in (("water_cube", 10**7, 3e7), ("teaching_pile", 10**6, None)):
+    for name, histories, target in (
+        ("water_cube", 10**7, 3e7),
+        ("water_cube", 10**6, None),
+        ("teaching_pile", 10**6, None),
+    ):
         row = sweep(programs, DATA / "openmc" / f"{name}.toml", "--particles", histories)[0]
         rate = report.at_least(histories / row["median_seconds"], target, "{:.3g}")
         report.row(name, f"{histories:.0e}", scientific(row["collisions"] / row["median_seconds"]), rate)
@@ -149,23 +153,24 @@ def sweeps(programs: Programs, report: Report) -> None:
 def generators(programs: Programs, report: Report) -> None:
     """Under the mini-app model Threefry has a kernel of its own, which would favour it."""
     names = ("philox", "threefry", "pcg")
-    report.table("Generators: collisions/s under standard physics", "deck", *names)
+    report.table("Generators: collisions/s under standard physics", "scatter without capture", *names)
     scatter = problems.deck("scatter")
-    rows = sweep(
-        programs, programs.deck(scatter), "--particles", 10**6, "--set", "materials.miniapp.capture=0", rng=names
-    )
-    report.row("scatter, without capture", *(scientific(row["collisions"] / row["median_seconds"]) for row in rows))
+    for name, density in (("flights of about a cell", 1e4), ("flights within a cell", 1e8)):
+        settings = ("--set", "materials.miniapp.capture=0", "--set", f"problem_0.density={density}")
+        rows = sweep(programs, programs.deck(scatter), "--particles", 10**6, *settings, rng=names)
+        report.row(name, *(scientific(row["collisions"] / row["median_seconds"]) for row in rows))
 
 
 def lookups(programs: Programs, report: Report) -> None:
     report.table("Lookups in 355 nuclides and 12 materials", "program", "lookups/s", "ratio (target)", "data, MB")
     best = float("nan")
-    for kind in ("hash", "unionized") if programs.settings.xsbench else ():
-        command = [programs.settings.xsbench, "-m", "event", "-s", "large", "-G", kind, "-k", 6]
+    choices = (("hash", 6), ("unionized", 4), ("unionized", 6))  # 4 sorts by material, and 6 by energy too
+    for kind, kernel in choices if programs.settings.xsbench else ():
+        command = [programs.settings.xsbench, "-m", "event", "-s", "large", "-G", kind, "-k", kernel]
         output = execute(command, programs.scratch, 1).output
         rate, size = (numbers_after(label, output)[0] for label in ("Lookups/s:", r"Est. Memory Usage \(MB\):"))
         best = max(rate, best)
-        report.row(f"XSBench, {kind} and sorted", scientific(rate), "", f"{size:.0f}")
+        report.row(f"XSBench, {kind} grid, kernel {kernel}", scientific(rate), "", f"{size:.0f}")
     found = json.loads(execute([programs.settings.programs / "neutral_gpu_lookups"], programs.scratch, 1).output)
     rate = found["lookups_per_second"]
     report.row(
@@ -176,6 +181,14 @@ def lookups(programs: Programs, report: Report) -> None:
 CASES: dict[str, Callable[[Programs, Report], None]] = {
     case.__name__: case for case in (decks, varied, untuned, standard, evaluated, matrix, sweeps, generators, lookups)
 }
+
+
+def attempt(case: str, programs: Programs, report: Report) -> None:
+    """One case that fails does not cost the others their time on the GPU."""
+    try:
+        CASES[case](programs, report)
+    except (ProgramError, OSError, re.error) as error:
+        report.wrong.append(f"{case}: {error}")
 
 
 def main() -> int:
@@ -199,10 +212,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         programs = Programs(settings, Path(scratch))
         for case in cases:
-            try:
-                CASES[case](programs, report)
-            except (ProgramError, OSError, re.error) as error:
-                report.wrong.append(f"{case}: {error}")
+            attempt(case, programs, report)
     print(f"\nFigures short of their targets: {report.short}")
     for line in report.wrong:
         print(f"gpu.py: {line}", file=sys.stderr)
