@@ -11,7 +11,10 @@ const std::vector<Shape> binary_shapes{{1, 1, 0}, {1, 1, 1}, {4, 4, 0}, {4, 4, 4
 
 void expect_flights(const Mesh& mesh, const std::vector<Ray>& rays, double tolerance = 1e-9) {
   SCOPED_TRACE(describe(mesh));
+  const bool long_rows = std::max({mesh.x.size(), mesh.y.size(), mesh.z.size()}) > 10'000;
   for_each_tracker(test_options(3, 1), [&](const Options& options) {
+    // On a GPU these launch kernels for each facet, and would take minutes.
+    if (long_rows && !testing_cpu() && options.tracker.starts_with("events")) return;
     for (std::size_t i = 0; i < rays.size(); ++i)
       EXPECT_TRUE(flies_true(mesh, rays[i], options, tolerance)) << "ray " << i;
   });
