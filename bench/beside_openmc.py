@@ -11,7 +11,6 @@ import os
 import statistics
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import h5py
@@ -23,7 +22,6 @@ from openmc_model import AXES, Deck, Result
 
 ROOT = Path(__file__).resolve().parent.parent
 PROBLEMS = ["water_cube", "blanket_slab", "iron_duct", "teaching_pile"]
-BATCHES = 16  # as neutral has by default
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -36,6 +34,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--cells", type=int, help="on each axis, in place of the deck's mesh")
     parser.add_argument("--particles", type=float, default=1e6)
     parser.add_argument("--openmc-particles", type=float, default=1e5, help="fewer, since it is slower")
+    parser.add_argument("--batches", type=int, default=200, help="many, for steady errors; each takes a mesh")
     parser.add_argument("--repeat", type=int, default=3, help="the median time is taken")
     parser.add_argument("--openmc-implicit", action="store_true", help="turn on OpenMC's survival biasing")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="passed to neutral")
@@ -43,18 +42,17 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def run_neutral(arguments: argparse.Namespace, path: Path, deck: Deck, folder: Path) -> Result:
-    changes = [f"particles={arguments.particles:.0f}", f"batches={BATCHES}", "threads=1", *arguments.set]
+    changes = [f"particles={arguments.particles:.0f}", f"batches={arguments.batches}", "threads=1", *arguments.set]
     if arguments.cells:
         changes += [f"mesh.{a}={{from={m['from']},to={m['to']},cells={m['cells']}}}" for a, m in deck["mesh"].items()]
     command = [arguments.neutral, "run", path, "--json", "--cross-sections", arguments.cross_sections]
     command += [word for change in changes for word in ("--set", change)]
 
-    # All that a run of next to no particles takes, on the deck's own mesh: more than OpenMC counts as loading.
-    started = time.perf_counter()
-    subprocess.run(
-        [*command[:6], "--particles", "16", "--threads", "1", "--output", "none"], stdout=subprocess.DEVNULL, check=True
+    # All but the transport in a run of next to no particles: deck, library, tables and mesh.
+    brief = json.loads(
+        subprocess.check_output([*command[:6], "--particles", "16", "--threads", "1", "--output", "none"])
     )
-    loading_seconds = time.perf_counter() - started
+    loading_seconds = brief["total_seconds"] - brief["transport_seconds"]
 
     summary = json.loads(subprocess.check_output([*command, "--output", folder / "neutral.h5"]))
     with h5py.File(folder / "neutral.h5") as file:
@@ -75,7 +73,7 @@ def compare(arguments: argparse.Namespace, path: Path, folder: Path) -> str:
     if arguments.cells:
         ends = {axis: openmc_model.edges(deck, axis) for axis in AXES}
         deck["mesh"] = {axis: {"from": e[0], "to": e[-1], "cells": arguments.cells} for axis, e in ends.items()}
-    counts = [int(arguments.particles), int(arguments.openmc_particles) // BATCHES * BATCHES]
+    counts = [int(arguments.particles), int(arguments.openmc_particles) // arguments.batches * arguments.batches]
     runs = [
         (
             run_neutral(arguments, path, deck, folder),
@@ -85,7 +83,7 @@ def compare(arguments: argparse.Namespace, path: Path, folder: Path) -> str:
                 arguments.cross_sections,
                 folder,
                 counts[1],
-                BATCHES,
+                arguments.batches,
                 arguments.openmc_implicit,
             ),
         )
@@ -105,7 +103,7 @@ def compare(arguments: argparse.Namespace, path: Path, folder: Path) -> str:
 
 def main() -> None:
     arguments = parse_arguments()
-    print("| deck | histories/s | OpenMC's | ratio | ratio of merit | ratio of heating | loading, s | OpenMC's |")
+    print("| deck | histories/s | OpenMC's | ratio | ratio of merit | ratio of heating | set-up, s | OpenMC's |")
     print("|---" * 8 + "|")
     with tempfile.TemporaryDirectory() as folder:
         for path in arguments.decks:

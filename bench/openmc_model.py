@@ -150,5 +150,5 @@ def run(program: Path, deck: Deck, library: Path, folder: Path, particles: int, 
         sums[:, 0],
         np.sqrt(variance),
         seconds["transport"] + seconds["accumulating tallies"],
-        seconds["reading cross sections"],
+        seconds["total initialization"],
     )

@@ -80,12 +80,16 @@ void BlockStages::collide_and_launch(std::span<const View> views) {
   // Each of these is a long chain of dependent operations. In passes of their own, many packs' chains overlap.
   std::array<Triple<Real>, views_per_block<View>> exits;
   std::array<Real, views_per_block<View>> depths;
+  std::array<ElasticChoice<Real>, views_per_block<View>> elastic;
   for (std::size_t n = 0; n < views.size(); ++n) depths[n] = minus_log(draws[n][1].a);
   for (std::size_t n = 0; n < views.size() && model_.nuclei.has_tables; ++n)
     exits[n] = exit_of(model_, views[n], draws[n]);
   for (std::size_t n = 0; n < views.size(); ++n) {
     const auto exit_cm = [&]() NEUTRAL_LAMBDA { return exits[n]; };
-    going[n] = going[n] && !collide(model_, views[n], going[n], draws[n], exit_cm, sums<View>());
+    going[n] = going[n] && !collide(model_, views[n], going[n], draws[n], exit_cm, elastic[n], sums<View>());
+  }
+  if (model_.evaluated && !views.empty()) {
+    scatter_elastically<views_per_block<View>>(model_, views.data(), elastic.data(), views.size(), sums<View>());
   }
   look_up(views);
   for (std::size_t n = 0; n < views.size(); ++n) launch_to_depth(model_, views[n], going[n], depths[n]);

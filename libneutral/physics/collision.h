@@ -69,6 +69,7 @@ NEUTRAL_INLINE void stop_at_floor(const Model& model, View p, typename View::Mas
 template <class View, class Exit>
 NEUTRAL_INLINE typename View::Mask collide_standard(const Model& model, View p, typename View::Mask mask,
                                                     const CollisionDraws<RealOf<View>>& draws, const Exit& exit_cm,
+                                                    ElasticChoice<RealOf<View>>& elastic,
                                                     RunningSums<RealOf<View>>& sums) {
   using Real = RealOf<View>;
   const Real weight = p[field::weight];
@@ -78,7 +79,7 @@ NEUTRAL_INLINE typename View::Mask collide_standard(const Model& model, View p, 
   const auto evaluated = model.evaluated ? mask && p[field::first_elastic] >= 0.0 : typename View::Mask(false);
   if (model.evaluated && model.nuclei.fissile) {
     // Under implicit capture too, fission neutrons come as they would in an analog game, from a number of its own.
-    const Real u = model.capture == Capture::analog ? draws[0].a : draw_for<1>(model.rng, p, evaluated)[0].a;
+    const Real u = model.capture == Capture::analog ? draws[0].a : lower_half(draws[0].a);
     const auto absorbed = evaluated && u >= chance;
     if (any(absorbed)) absorb_evaluated(model, p, absorbed, (u - chance) / (1.0 - chance), sums);
   }
@@ -102,7 +103,10 @@ NEUTRAL_INLINE typename View::Mask collide_standard(const Model& model, View p, 
   auto ended = mask && !survives;
   if (model.evaluated) {
     const auto scatters = survives && evaluated;
-    if (any(scatters)) ended = ended || scatter_evaluated(model, p, scatters, choice, {draws[0].b, draws[1].b}, sums);
+    if (any(scatters)) {
+      elastic = {choose_or_react(model, p, scatters, choice, sums), {draws[0].b, draws[1].b}};
+      ended = ended || (scatters && p[field::weight] == 0.0);
+    }
     p.set(field::band_key, mask, band_key_of(to_bits(draws[1].a + 1.0)));  // bits far too low to show in the depth
     survives = survives && !evaluated;
     if (!any(survives)) return ended;
@@ -135,25 +139,32 @@ NEUTRAL_INLINE typename View::Mask collide_miniapp(const Model& model, View p, t
 }
 
 /// Collides particles whose origin is at their collision. Those that go on need cross sections, then a launch() with
-/// draws[1].a. exit_cm() gives what exit_of() does. Returns those that end.
+/// draws[1].a. exit_cm() gives what exit_of() does. With evaluated data, `elastic` is left for
+/// scatter_elastically(). Returns those that end.
 template <class View, class Exit>
 NEUTRAL_INLINE typename View::Mask collide(const Model& model, View p, typename View::Mask mask,
                                            const CollisionDraws<RealOf<View>>& draws, const Exit& exit_cm,
-                                           RunningSums<RealOf<View>>& sums) {
+                                           ElasticChoice<RealOf<View>>& elastic, RunningSums<RealOf<View>>& sums) {
   using Real = RealOf<View>;
+  elastic.nuclide = -1.0;
   sums.add(sum::collisions, mask, 1.0);
   p.set(field::events, p[field::events] + or_zero(mask, Real(1.0)));
-  const auto ended = model.physics == Physics::miniapp ? collide_miniapp(model, p, mask, draws, exit_cm, sums)
-                                                       : collide_standard(model, p, mask, draws, exit_cm, sums);
+  const auto ended = model.physics == Physics::miniapp
+                         ? collide_miniapp(model, p, mask, draws, exit_cm, sums)
+                         : collide_standard(model, p, mask, draws, exit_cm, elastic, sums);
   p.set(field::event, mask, select(ended, Real(event::gone), Real(event::unknown)));
   return ended;
 }
 
+/// A whole collision.
 template <class View>
 NEUTRAL_INLINE typename View::Mask collide(const Model& model, View p, typename View::Mask mask,
                                            const CollisionDraws<RealOf<View>>& draws, RunningSums<RealOf<View>>& sums) {
-  return collide(
-      model, p, mask, draws, [&]() NEUTRAL_LAMBDA { return exit_of(model, p, draws); }, sums);
+  const auto exit_cm = [&]() NEUTRAL_LAMBDA { return exit_of(model, p, draws); };
+  ElasticChoice<RealOf<View>> elastic{};
+  const auto ended = collide(model, p, mask, draws, exit_cm, elastic, sums);
+  if (model.evaluated) scatter_elastically<1>(model, &p, &elastic, 1, sums);
+  return ended;
 }
 
 NEUTRAL_TARGET_END

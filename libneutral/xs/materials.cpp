@@ -16,9 +16,11 @@ Curve curve_of(const Nucleus& nucleus) {
     return sum_curves(
         {make_curve(nucleus.scatter, unit, 0.0, unit * nucleus.loss), make_curve(nucleus.capture, 0.0, unit, unit)});
   }
-  return sum_curves({evaluated::make_curve(*nucleus.nuclide, mt::scattering, unit, 0.0, 0.0),
-                     evaluated::make_curve(*nucleus.nuclide, mt::absorption, 0.0, unit, 0.0),
-                     evaluated::make_curve(*nucleus.nuclide, mt::local_heating, 0.0, 0.0, unit)});
+  const auto table = [&](std::int32_t number) { return evaluated::cross_section(*nucleus.nuclide, number); };
+  const Table scattering = table(mt::scattering);
+  return make_curve(
+      scattering.energy_ev,
+      {{{scattering.barns, unit}, {table(mt::absorption).barns, unit}, {table(mt::local_heating).barns, unit}}});
 }
 
 /// A bound on what a nucleus's probability tables add to its material's total.

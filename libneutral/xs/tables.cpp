@@ -39,29 +39,30 @@ double value_at(const Row& row, Row::Line Row::*column, double energy_ev) {
   return (row.*column).value + (row.*column).slope * (energy_ev - row.energy_ev);
 }
 
-Curve make_curve(const CrossSection& barns, double scatter, double absorb, double heating) {
+Curve make_curve(std::span<const double> energy_ev, const std::array<CurveColumn, 3>& columns) {
   Curve curve;
-  const auto add = [&](double energy_ev, double value, double slope) {
-    if (!curve.empty() && curve.back().energy_ev == energy_ev) curve.pop_back();  // a step
-    curve.push_back({energy_ev + 0.0,                                             // adding 0 turns -0 into 0
-                     -1.0,
-
-                     {value * scatter, slope * scatter},
-                     {value * absorb, slope * absorb},
-                     {value * heating, slope * heating}});
+  curve.reserve(energy_ev.size() + 1);
+  const auto add = [&](double from_ev, std::size_t n, bool sloped) {
+    const auto line = [&](const CurveColumn& column) {
+      const auto& [values, factor] = column;
+      const double slope = sloped ? (values[n + 1] - values[n]) / (energy_ev[n + 1] - energy_ev[n]) : 0.0;
+      return Row::Line{values[n] * factor, slope * factor};
+    };
+    if (!curve.empty() && curve.back().energy_ev == from_ev) curve.pop_back();  // a step
+    curve.push_back(
+        {.energy_ev = from_ev, .scatter = line(columns[0]), .absorb = line(columns[1]), .heating = line(columns[2])});
   };
-  if (const auto* constant = std::get_if<double>(&barns)) {
-    add(0.0, *constant, 0.0);
-    return curve;
-  }
-  const auto& [energies, values] = std::get<Table>(barns);
-  curve.reserve(energies.size() + 1);
-  add(0.0, values.front(), 0.0);
-  for (std::size_t n = 0; n < energies.size(); ++n) {
-    const bool sloped = n + 1 < energies.size() && energies[n + 1] > energies[n];
-    add(energies[n], values[n], sloped ? (values[n + 1] - values[n]) / (energies[n + 1] - energies[n]) : 0.0);
-  }
+  add(0.0, 0, false);
+  for (std::size_t n = 0; n < energy_ev.size(); ++n)
+    add(energy_ev[n], n, n + 1 < energy_ev.size() && energy_ev[n + 1] > energy_ev[n]);
   return curve;
+}
+
+Curve make_curve(const CrossSection& barns, double scatter, double absorb, double heating) {
+  const auto* table = std::get_if<Table>(&barns);
+  const std::span values = table != nullptr ? std::span(table->barns) : std::span(&std::get<double>(barns), 1);
+  return make_curve(table != nullptr ? std::span(table->energy_ev) : std::span<const double>(),
+                    {{{values, scatter}, {values, absorb}, {values, heating}}});
 }
 
 Curve sum_curves(std::vector<Curve> curves) {

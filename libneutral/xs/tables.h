@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "neutral/plugin.h"
@@ -11,6 +13,13 @@ namespace neutral::core {
 
 /// Cross sections at every energy: the first row starts at 0, and the last has no end.
 using Curve = std::vector<Row>;
+
+struct CurveColumn {
+  std::span<const double> values;
+  double factor;
+};
+/// The curve of scattering, absorption and heating that share a grid. It is constant beyond the grid's ends.
+Curve make_curve(std::span<const double> energy_ev, const std::array<CurveColumn, 3>& columns);
 
 /// The curve of one cross section, counted into each column by the given factor. It is constant beyond a table's ends.
 Curve make_curve(const CrossSection& barns, double scatter, double absorb, double heating);

@@ -77,8 +77,6 @@ TEST_F(CrossSections, KnowThresholdsStepsAndBothEnds) {
   EXPECT_NEAR(cross_section(nuclide, 2).barns.front(), 12.0, 1e-12);
   EXPECT_EQ(sampler.partials(1e6).inelastic, 0.0);
   EXPECT_NEAR(sampler.partials(3e6).inelastic, 2.0, 1e-12);
-  EXPECT_FALSE(sampler.may_be_inelastic(1e6));
-  EXPECT_TRUE(sampler.may_be_inelastic(1.000001e6));
 }
 
 TEST_F(CrossSections, ChooseAmongManyReactionsInProportion) {

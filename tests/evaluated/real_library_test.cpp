@@ -57,7 +57,7 @@ TEST_F(RealLibrary, NuclidesScatterAsTheirTablesSay) {
     EXPECT_TRUE(agrees(
         mean_of(each(sampler.elastic(energy_ev), [&](const Exit& exit) { return 1 - exit.energy_ev / energy_ev; })),
         loss));
-    if (!sampler.may_be_inelastic(1.4e7)) continue;
+    if (sampler.partials(1.4e7).inelastic == 0.0) continue;
     // A few reactions give a little energy, and coarse tables a little more.
     const Exits exits = sampler.inelastic(1.4e7);
     EXPECT_LT(std::ranges::max(energies(exits)), 1.05 * 1.4e7);

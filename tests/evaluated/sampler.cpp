@@ -29,9 +29,14 @@ Sampler::Sampler(const Nuclide& nuclide) : packed_(validated(nuclide)) {}
 Exits Sampler::elastic(double energy_ev, int count, const Vector& direction) const {
   const core::evaluated::View data = packed_.view();
   core::Stream<double> stream = fresh_stream();
+  const auto more = [&](bool /*mask*/) { return core::draw(rng, stream); };
   Exits exits;
   while (count-- > 0) {
-    const auto exit = core::scatter_off_nuclide(data, 0.0, true, energy_ev, direction, rng, stream);
+    core::ElasticScatter<double> scatter;
+    scatter.meet_target(data, 0.0, true, energy_ev, {more(true), more(true)}, more);
+    scatter.find_tables(data);
+    scatter.aim(data, direction, more);
+    const auto exit = scatter.leave(direction);
     exits.push_back(exit_of({exit.direction, energy_ev * exit.energy_ratio, 1.0, 0.0}, direction));
   }
   return exits;
@@ -68,10 +73,6 @@ core::evaluated::Partials Sampler::partials(double energy_ev, double table_numbe
 std::int32_t Sampler::inelastic_mt(double energy_ev, double u) const {
   const core::evaluated::View data = packed_.view();
   return core::choose_reaction(data, data.nuclides[0].inelastic, core::locate(data, 0, energy_ev), u).mt;
-}
-
-bool Sampler::may_be_inelastic(double energy_ev) const {
-  return core::may_be_inelastic(packed_.view(), 0.0, energy_ev);
 }
 
 Cdf integral_of(const std::function<double(double)>& density, double from, double to) {

@@ -39,7 +39,6 @@ class Sampler {
   [[nodiscard]] Exits fission(double energy_ev, double fissions = 1.0, int count = samples) const;
   [[nodiscard]] core::evaluated::Partials partials(double energy_ev, double table_number = 0.5) const;
   [[nodiscard]] std::int32_t inelastic_mt(double energy_ev, double u) const;
-  [[nodiscard]] bool may_be_inelastic(double energy_ev) const;
 
  private:
   core::evaluated::Nuclides packed_;

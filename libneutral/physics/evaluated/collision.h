@@ -76,12 +76,11 @@ NEUTRAL_LARGE void absorb_evaluated(const Model& model, View p, typename View::M
   sums.book_children(Lanes<Real>::load(weights.data()), Lanes<Real>::load(energies.data()));
 }
 
-/// Scatters the particles of `mask`. `u` chooses the nuclide and the channel, and `spare` is two unused numbers.
-/// Returns those of which a reaction leaves nothing.
+/// Chooses, by `u`, how the particles of `mask` scatter. It scatters those that do so inelastically, and returns the
+/// nuclide of the others, for scatter_elastically(); other lanes have -1. A reaction may leave a weight of 0.
 template <class View>
-NEUTRAL_LARGE typename View::Mask scatter_evaluated(const Model& model, View p, typename View::Mask mask,
-                                                    RealOf<View> u, const Draw<RealOf<View>>& spare,
-                                                    RunningSums<RealOf<View>>& sums) {
+NEUTRAL_LARGE RealOf<View> choose_or_react(const Model& model, View p, typename View::Mask mask, RealOf<View> u,
+                                           RunningSums<RealOf<View>>& sums) {
   using Real = RealOf<View>;
   const NucleiView& nuclei = model.in_memory().nuclei;
   const Real weight = p[field::weight];
@@ -111,21 +110,64 @@ NEUTRAL_LARGE typename View::Mask scatter_evaluated(const Model& model, View p, 
     energies[lane] = family.child_energy;
   });
 
-  const Real nuclide = Lanes<Real>::load(nuclides.data());
-  const auto elastic = mask && nuclide >= 0.0;
-  if (any(elastic)) {
-    const auto more = [&](typename View::Mask lanes) { return draw_for<1>(model.rng, p, lanes)[0]; };
-    const auto exit = scatter_off_nuclide(nuclei.data, nuclide, elastic, energy_ev, direction_of(p),
-                                          std::array{spare, more(elastic)}, more);
-    NEUTRAL_UNROLL
-    for (int axis = 0; axis < 3; ++axis) p.set(field::direction + axis, elastic, exit.direction[axis]);
-    p.set(field::energy, elastic, max(energy_ev * exit.energy_ratio, Real(1.0 / limits::magnitude)));
-  }
+  const Real nuclide = select(mask, Lanes<Real>::load(nuclides.data()), Real(-1.0));
+  const auto reacted = mask && nuclide < 0.0;
+  if (!any(reacted)) return nuclide;
   sums.book_children(Lanes<Real>::load(weights.data()), Lanes<Real>::load(energies.data()));
-  sums.add(sum::emitted, mask, p[field::weight] - weight);
-  sums.add(sum::collided, mask, p[field::weight] - weight);
-  sums.add(sum::collided + 1, mask, p[field::weight] * p[field::energy] - weight * energy_ev);
-  return mask && p[field::weight] == 0.0;
+  sums.add(sum::emitted, reacted, p[field::weight] - weight);
+  sums.add(sum::collided, reacted, p[field::weight] - weight);
+  sums.add(sum::collided + 1, reacted, p[field::weight] * p[field::energy] - weight * energy_ev);
+  return nuclide;
+}
+
+/// What a collision leaves for scatter_elastically().
+template <class Real>
+struct ElasticChoice {
+  Real nuclide;      ///< or -1
+  Draw<Real> spare;  ///< two numbers that it has not used
+};
+
+/// For `count` packs, at most `Most`.
+template <std::size_t Most, class View>
+NEUTRAL_LARGE void scatter_elastically(const Model& model, const View* views,
+                                       const ElasticChoice<RealOf<View>>* choices, std::size_t count,
+                                       RunningSums<RealOf<View>>& sums) {
+  using Real = RealOf<View>;
+  using Mask = typename View::Mask;
+  const evaluated::View& data = model.in_memory().nuclei.data;
+  std::array<std::size_t, Most> busy{};
+  std::size_t busy_count = 0;
+  for (std::size_t n = 0; n < Most && n < count; ++n) {
+    busy[busy_count] = n;
+    busy_count += any(choices[n].nuclide >= 0.0) ? 1 : 0;
+  }
+  if (busy_count == 0) return;
+  const auto pass = [&](const auto& stage) NEUTRAL_LAMBDA {
+    for (std::size_t at = 0; at < (Most == 1 ? 1 : busy_count); ++at) {
+      const std::size_t n = Most == 1 ? 0 : busy[at];  // a constant, so that a GPU keeps all in registers
+      stage(n, views[n], choices[n].nuclide >= 0.0);
+    }
+  };
+  const auto more = [&](View p) {
+    return [&model, p](Mask lanes) NEUTRAL_LAMBDA { return draw_for<1>(model.rng, p, lanes)[0]; };
+  };
+  std::array<Draw<Real>, Most> draws;
+  std::array<ElasticScatter<Real>, Most> scatters;
+  pass([&](std::size_t n, View p, Mask mask) NEUTRAL_LAMBDA { draws[n] = more(p)(mask); });
+  pass([&](std::size_t n, View p, Mask mask) NEUTRAL_LAMBDA {
+    scatters[n].meet_target(data, choices[n].nuclide, mask, p[field::energy], {choices[n].spare, draws[n]}, more(p));
+  });
+  pass([&](std::size_t n, View /*p*/, Mask /*mask*/) NEUTRAL_LAMBDA { scatters[n].find_tables(data); });
+  pass([&](std::size_t n, View p, Mask /*mask*/) NEUTRAL_LAMBDA { scatters[n].aim(data, direction_of(p), more(p)); });
+  pass([&](std::size_t n, View p, Mask mask) NEUTRAL_LAMBDA {
+    const ElasticExit<Real> exit = scatters[n].leave(direction_of(p));
+    NEUTRAL_UNROLL
+    for (int axis = 0; axis < 3; ++axis) p.set(field::direction + axis, mask, exit.direction[axis]);
+    const Real before = p[field::energy];
+    const Real after = max(before * exit.energy_ratio, Real(1.0 / limits::magnitude));
+    p.set(field::energy, mask, after);
+    sums.add(sum::collided + 1, mask, p[field::weight] * (after - before));
+  });
 }
 
 NEUTRAL_TARGET_END

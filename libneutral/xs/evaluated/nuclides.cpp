@@ -95,17 +95,12 @@ UnresolvedRecord add_unresolved(Arrays& arrays, const Nuclide& nuclide) {
   return record;
 }
 
-Target add_target(Arrays& arrays, const Nuclide& nuclide, const std::vector<Opening>& inelastic) {
+Target add_target(Arrays& arrays, const Nuclide& nuclide) {
   const double mass = nuclide.mass_ratio;
   Target target{.transfer = 2.0 * mass / (mass + 1.0),
                 .thermal_ev = nuclide.kt_ev / mass,
                 .moves_below_ev = mass <= 1.0 && nuclide.kt_ev > 0.0 ? infinity : free_gas_limit * nuclide.kt_ev,
-                .inelastic_above_ev = infinity,
                 .angles = arrays.add(nuclide.elastic_angles)};
-  if (!inelastic.empty()) {
-    const std::int32_t opens = inelastic.front().point;
-    target.inelastic_above_ev = opens > 1 ? nuclide.energy_ev[opens - 2] : 0.0;
-  }
   // The rest is linear between rows, so a line that is above every row is above it everywhere.
   const std::span rows = std::span(arrays.angles).subspan(target.angles.first_row);
   constexpr double least_ev = 1e-100;
@@ -133,7 +128,7 @@ void add_nuclide(Arrays& arrays, const Nuclide& nuclide, std::int32_t isotope) {
   if (nuclide.total_nu) record.total_nu = arrays.add(*nuclide.total_nu);
   if (nuclide.unresolved) record.unresolved = add_unresolved(arrays, nuclide);
   arrays.nuclides.push_back(record);
-  arrays.targets.push_back(add_target(arrays, nuclide, inelastic));
+  arrays.targets.push_back(add_target(arrays, nuclide));
 }
 
 double points_of(const std::vector<nuclear::Distribution>& distributions) {
@@ -157,9 +152,28 @@ double points_of(const nuclear::Law& law) {
                     law.form);
 }
 
+double points_of(const Nuclide& nuclide) {
+  double points = points_of(nuclide.elastic_angles.cosines);
+  for (const nuclear::Reaction& reaction : nuclide.reactions) {
+    for (const nuclear::Product& product : reaction.neutrons) {
+      for (const nuclear::Law& law : product.laws) points += points_of(law);
+    }
+  }
+  return points;
+}
+
 }  // namespace
 
 Nuclides::Nuclides(const std::vector<const Nuclide*>& nuclides) {
+  // Growing the two largest arrays would take as long as filling them.
+  std::size_t energies = 0;
+  double points = 0.0;
+  for (const Nuclide* nuclide : nuclides) {
+    energies += nuclide->energy_ev.size() + 2;
+    points += points_of(*nuclide);
+  }
+  arrays_.partials.reserve(energies);
+  arrays_.bins.reserve(static_cast<std::size_t>(points));
   for (const Nuclide* nuclide : nuclides) {
     const auto namesake = std::ranges::find(nuclides, nuclide->name, &Nuclide::name);
     add_nuclide(arrays_, *nuclide, static_cast<std::int32_t>(namesake - nuclides.begin()));
@@ -172,15 +186,9 @@ Nuclides::Nuclides(const std::vector<const Nuclide*>& nuclides) {
 
 double nuclide_bytes(const Nuclide& nuclide) {
   double values = 0.0;
-  double points = points_of(nuclide.elastic_angles.cosines);
-  for (const nuclear::Reaction& reaction : nuclide.reactions) {
-    values += static_cast<double>(reaction.values.size());
-    for (const nuclear::Product& product : reaction.neutrons) {
-      for (const nuclear::Law& law : product.laws) points += points_of(law);
-    }
-  }
+  for (const nuclear::Reaction& reaction : nuclide.reactions) values += static_cast<double>(reaction.values.size());
   return static_cast<double>(nuclide.energy_ev.size()) * (sizeof(Partials) + 32.0) + values * 2.0 * sizeof(double) +
-         points * (sizeof(Bin) + 3.0 * sizeof(double));
+         points_of(nuclide) * (sizeof(Bin) + 3.0 * sizeof(double));
 }
 
 }  // namespace neutral::core::evaluated

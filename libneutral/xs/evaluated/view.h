@@ -120,12 +120,11 @@ struct UnresolvedRecord {
 
 /// What elastic scattering reads of a nuclide. Pairs of members are loaded together.
 struct alignas(64) Target {
-  double transfer = 0.0;    ///< 2 A / (A + 1), for mass ratio A
-  double thermal_ev = 0.0;  ///< kT / A
-  double moves_below_ev = 0.0;
-  double inelastic_above_ev = 0.0;
+  double transfer = 0.0;      ///< 2 A / (A + 1), for mass ratio A
+  double thermal_ev = 0.0;    ///< kT / A
   double rest_at_zero = 0.0;  ///< AngleRow::rest is at no energy above this line
   double rest_per_ev = 0.0;
+  double moves_below_ev = 0.0;
   Grid angles;
 };
 
