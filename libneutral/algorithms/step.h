@@ -1,7 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <vector>
 
+#include "algorithms/stuck.h"
 #include "bank/census.h"
 #include "physics/model.h"
 #include "support/team.h"
@@ -29,6 +31,12 @@ struct Step {
   Census census;
   std::vector<Sums> batches;
   std::vector<double> zones;  ///< [batch][bin]
+  std::atomic<std::int64_t> banked = 0;
+
+  /// Counts particles as they reach census, from any thread.
+  void count_survivors(std::int64_t more) {
+    if (more > 0) require_bounded_census(parcels.total(), banked.fetch_add(more, std::memory_order_relaxed) + more);
+  }
 
   [[nodiscard]] std::size_t zone_bins() const { return zones.size() / batches.size(); }
 

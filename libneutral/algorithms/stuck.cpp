@@ -27,17 +27,21 @@ void fail_as_stuck(const Banked& banked, bool for_ever, double max_events) {
 void require_bounded(std::int64_t started, std::int64_t secondaries, std::int64_t waiting) {
   // One neutron can start a chain far longer than the mean.
   const std::int64_t families = started + 1000;
-  if (secondaries / limits::multiplication > families || waiting > 20 * started + 200'000) fail_as_unbounded();
+  if (secondaries / limits::multiplication > families) fail_as_unbounded();
+  require_bounded_census(started, waiting);
+}
+
+void require_bounded_census(std::int64_t started, std::int64_t survivors) {
+  if (survivors > 20 * started + 200'000) fail_as_unbounded();
 }
 
 void fail_as_unbounded() {
   throw RunError(
-      fmt::format("advance: the population of neutrons grows without bound. The system is supercritical, or so nearly "
-                  "critical that it "
-                  "multiplies its source more than {} times; only subcritical systems can be solved. The solver is as "
-                  "it was before "
-                  "the step.",
-                  limits::multiplication));
+      "advance: the population of neutrons grows without bound. The system is supercritical, or so nearly "
+      "critical that it "
+      "multiplies its source thousands of times; only subcritical systems can be solved. The solver is as "
+      "it was before "
+      "the step.");
 }
 
 }  // namespace neutral::core

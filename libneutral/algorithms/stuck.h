@@ -11,6 +11,10 @@ namespace neutral::core {
 /// more than a subcritical system gives.
 void require_bounded(std::int64_t started, std::int64_t secondaries, std::int64_t waiting);
 
+/// The same for the particles that `started` ones have so far left in the census, which a short step can fill with a
+/// growing population before any chain is long.
+void require_bounded_census(std::int64_t started, std::int64_t survivors);
+
 [[noreturn]] void fail_as_unbounded();
 
 }  // namespace neutral::core

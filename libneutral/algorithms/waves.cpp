@@ -109,6 +109,7 @@ class WaveTransport final : public Transport {
     step.team.for_each(std::ssize(parcels), [&](std::int64_t n, int thread) {
       survivors[n] = workers[thread]->survivors(starts[n], starts[n + 1]);
     });
+    step.count_survivors(population(survivors));
     std::vector<Outcome> outcomes(workers.size());
     step.team.for_each(std::ssize(workers),
                        [&](std::int64_t n, int /*thread*/) { outcomes[n] = workers[n]->end_wave(); });

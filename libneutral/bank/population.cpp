@@ -47,7 +47,8 @@ double target_weight(const Options& settled, double batch_weight) {
 double most_in_census(const Problem& problem, const Options& settled) {
   const std::int64_t held = std::max(settled.particles, settled.census_particles.value_or(0));
   const bool keeps_emitting = problem.sources.size() > 1 || std::holds_alternative<Rate>(problem.sources[0].emission);
-  return static_cast<double>(held + (keeps_emitting ? settled.particles : 0));
+  // Births that are within a factor of two of the target are left alone, so a running source holds the census higher.
+  return static_cast<double>(keeps_emitting ? 2 * held + settled.particles : held);
 }
 
 void control_population(const Options& settled, const Team& team, Census& census, std::vector<Sums>& batches) {

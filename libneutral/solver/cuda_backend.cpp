@@ -167,6 +167,7 @@ class CudaBackend final : public Backend {
         const std::int64_t count = std::min(waiting, sizes_.wave);
         wave_.begin(step, count, waiting - count, [&report](std::int64_t /*finished*/) { report(0); });
         waiting = run_wave({{}, wave_.view(), waiting - count, offspring_.data(), waiting, true, births});
+        require_bounded_census(total, census_.collected());
         started += count;
       }
       first += size;

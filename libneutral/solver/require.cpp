@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "neutral/limits.h"
@@ -45,6 +46,17 @@ void require_rising(const std::string& key, const std::vector<double>& values) {
     if (n > 0 && values[n] - values[n - 1] < 1.0 / limits::magnitude) {
       throw InputError(key, fmt::format("edge {} is {}, after {}. Each edge must be above the one before.", n,
                                         values[n], values[n - 1]));
+    }
+  }
+}
+
+void require_resolved(const std::string& key, const std::vector<double>& edges) {
+  for (std::size_t n = 1; n < edges.size(); ++n) {
+    if (edges[n] - edges[n - 1] < 1e-12 * std::max(std::abs(edges[n]), std::abs(edges[n - 1]))) {
+      throw InputError(
+          key, fmt::format("edges {} and {} are {} and {}, which differ only by rounding. A cell must be wider than "
+                           "1e-12 of its distance from the origin.",
+                           n - 1, n, edges[n - 1], edges[n]));
     }
   }
 }

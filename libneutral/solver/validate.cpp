@@ -28,6 +28,7 @@ void validate_mesh(const Mesh& mesh) {
   for (int axis = 0; axis < mesh.dimensions(); ++axis) {
     const std::string key = fmt::format("mesh.{}", axis_names[axis]);
     require_rising(key, mesh.edges(axis));
+    require_resolved(key, mesh.edges(axis));
     require_count(key + ".cells", mesh.shape()[axis], 1, limits::cells_per_axis);
     cells *= static_cast<double>(mesh.shape()[axis]);
   }

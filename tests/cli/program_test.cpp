@@ -54,6 +54,26 @@ TEST_F(Program, RunsADeckAndNamesItsFiles) {
   EXPECT_EQ(listing(), (Listing{"d.h5", "d.toml", "shield.h5", "shield.xdmf"}));
 }
 
+TEST_F(Program, TakesItsOwnOptionsFromTheDeckToo) {
+  const Strings in_deck{"--set", "run.json=true", "--set", R"(run.vary=["seed=1,2"])",
+                        "--set", "run.repeat=1",  "--set", "run.csv=t.csv"};
+  for (Strings arguments : {Strings{"run", "d.toml", "--output", "none"}, Strings{"sweep", "d.toml"}}) {
+    arguments.insert(arguments.end(), in_deck.begin(), in_deck.end());
+    const Outcome outcome = neutral(arguments);
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_TRUE(Json::parse(outcome.out).contains(arguments[0] == "run" ? "totals" : "rows"));
+  }
+  EXPECT_EQ(std::ranges::count(read("t.csv"), '\n'), 3);
+}
+
+TEST_F(Program, RefusesARunInWhichNoSourceEmits) {
+  const Outcome outcome =
+      neutral({"run", "d.toml", "--set", "time={step=1e-7,steps=3}", "--set", "sources.0.time=3e-7"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_TRUE(has(outcome.err, "none emits a neutron"));
+  expect_no_file_changed();
+}
+
 TEST_F(Program, TheJsonSummaryBalances) {
   const Json summary = json({"run", "d.toml", "--set", "time={step=1e-8,steps=3}", "--output", "none"});
   expect_no_file_changed();

@@ -166,6 +166,22 @@ TEST(EvaluatedMultiplication, ASupercriticalSystemFailsTheStep) {
   });
 }
 
+TEST(EvaluatedMultiplication, AGrowingPopulationCannotFillTheCensusInOneStep) {
+  // Steps this short end while the chains are still young. Each is twice the last, so the one that fails would have
+  // multiplied the population far less than limits::multiplication.
+  for_each_tracker(test_options(2000, 2), [](const Options& options) {
+    Solver solver(multiplying(5.0, 0.0, 1.0), options);
+    const auto grow = [&] {
+      for (int doublings = 0; doublings < 30; ++doublings) {
+        const StepReport report = solver.advance(std::ldexp(1e-9, doublings));
+        EXPECT_LT(report.weight.end, 500.0 * report.weight.born);
+        solver.undo_step();
+      }
+    };
+    EXPECT_THROW(grow(), RunError);
+  });
+}
+
 TEST(EvaluatedThermal, NeutronsComeToTheTemperatureOfTheGas) {
   // The kernel is in balance with a Maxwellian where the cross section is that of a free gas: a constant, broadened.
   Nuclide gas = plain_nuclide("H2", 2.0);

@@ -130,6 +130,11 @@ void expect_failure(const Problem& problem, const Options& options, double dt) {
   EXPECT_EQ(solver.steps_taken(), 0);
 }
 
+TEST(Sliver, ACellThatIsOnlyRoundingIsRefused) {
+  const Problem problem = empty(slab({0.0, 0.3, 0.1 + 0.2, 1.0}), point_pulse({0.5, 0.5, 0.5}));
+  EXPECT_THROW(plan(problem, test_options(100), Timing::steady), InputError);
+}
+
 TEST(EndlessHistory, FailsTheStep) {
   const Mesh mirrors = make_mesh(cube, {4, 4}, Boundary::reflective);
   const Mesh open = make_mesh(cube, {4, 4}, Boundary::vacuum);

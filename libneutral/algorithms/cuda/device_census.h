@@ -13,6 +13,8 @@ class DeviceCensus {
 
   [[nodiscard]] const Banked* data() const { return now_.particles.data(); }
   [[nodiscard]] std::int64_t size() const { return now_.size; }
+  /// The survivors of the open step so far.
+  [[nodiscard]] std::int64_t collected() const { return other_.size; }
   /// In the order of their batches.
   [[nodiscard]] std::vector<Particle> particles() const;
 

@@ -136,7 +136,9 @@ class Tiled final : public Transport {
       if (step_->model.dt < infinity) flight.survivors.reserve(flight.parcel.size);
     }
     do {
+      const std::int64_t banked = std::ssize(flight.survivors);
       hand.flyer->fly(flight, hand.segments);
+      if (flight.secondaries > 0) step_->count_survivors(std::ssize(flight.survivors) - banked);
     } while (take(hand) && !flight.done());
     hand.flyer->pause(flight);
     if (!flight.done()) return;

@@ -63,6 +63,31 @@ TimeSteps read_time(const Node& node) {
   return time;
 }
 
+Solver make_solver(const Deck& deck, Problem problem, const Options& options) {
+  try {
+    for (const DensityFile& file : deck.density_files) {
+      const CellValues values = std::make_shared<const std::vector<double>>(file.dataset.read());
+      for (const std::size_t region : file.regions) problem.regions[region].density = values;
+    }
+    return Solver(problem, options);
+  } catch (const InputError& error) {
+    throw locate(deck, error);
+  }
+}
+
+/// Such a run would give nothing but zeros.
+void require_emission(const Node& sources, const Deck& deck) {
+  const double end = deck.time.edges.back();
+  const auto emits = [&](const Source& source) {
+    if (const auto* pulse = std::get_if<Pulse>(&source.emission))
+      return pulse->neutrons > 0.0 && pulse->time < end * (1.0 - 1e-12);
+    return std::get<Rate>(source.emission).rate > 0.0 && std::get<Rate>(source.emission).start < end * (1.0 - 1e-12);
+  };
+  if (std::none_of(deck.problem.sources.begin(), deck.problem.sources.end(), emits)) {
+    sources.fail(fmt::format("none emits a neutron during the run, which is [0, {:g}) s. At least one must.", end));
+  }
+}
+
 /// Sets the estimate, and refuses a deck that cannot fit.
 void estimate_memory(Deck& deck) {
   constexpr double program_bytes = 30e6;
@@ -124,26 +149,27 @@ Deck read_deck(const std::filesystem::path& path, const std::vector<Override>& o
   } catch (const InputError& error) {
     throw locate(deck, error);
   }
+  require_emission(root.at("sources"), deck);
   estimate_memory(deck);
   return deck;
 }
 
-Solver make_solver(const Deck& deck) {
-  try {
-    if (deck.density_files.empty()) return Solver(deck.problem, deck.run.options);
-    Problem problem = deck.problem;
-    for (const DensityFile& file : deck.density_files) {
-      const CellValues values = std::make_shared<const std::vector<double>>(file.dataset.read());
-      for (const std::size_t region : file.regions) problem.regions[region].density = values;
-    }
-    return Solver(problem, deck.run.options);
-  } catch (const InputError& error) {
-    throw locate(deck, error);
-  }
+RunSettings read_run_settings(const std::filesystem::path& path, const std::vector<Override>& overrides) {
+  InputFiles files;
+  Value tree = read_tree(path, overrides, files);
+  return read_run(Node(tree).at("run"));
 }
 
+Solver make_solver(const Deck& deck) { return make_solver(deck, deck.problem, deck.run.options); }
+
 void check_cells(const Deck& deck) {
-  if (!deck.density_files.empty() || !deck.problem.tallies.zones.empty()) make_solver(deck);
+  if (deck.density_files.empty() && deck.problem.tallies.zones.empty()) return;
+  // The same cells and zones, with the least memory for scores.
+  Problem problem = deck.problem;
+  problem.tallies.cell_errors = false;
+  const Options& options = deck.run.options;
+  make_solver(deck, std::move(problem),
+              {.physics = options.physics, .batches = 1, .energy_floor = options.energy_floor, .tracker = "histories"});
 }
 
 BadInput locate(const Deck& deck, const InputError& error) {

@@ -186,7 +186,16 @@ RunSettings read_run(const Node& run) {
   for (const RunOption& option : run_options()) {
     if (const auto node = run.find(option.name)) option.read(*node, settings);
   }
-  run.allow(option_names());
+  if (const auto json = run.find("json")) settings.json = json->boolean();
+  if (const auto repeat = run.find("repeat")) settings.repeat = repeat->count(1, max_repeats);
+  if (const auto warmup = run.find("warmup")) settings.warmup = warmup->count(0, max_repeats);
+  if (const auto csv = run.find("csv")) settings.csv = csv->path();
+  if (const auto vary = run.find("vary")) {
+    for (const Node& axis : vary->is_list() ? vary->items() : std::vector{*vary}) settings.vary.push_back(axis.text());
+  }
+  Names names = option_names();
+  names.insert(names.end(), {"json", "vary", "repeat", "warmup", "csv"});
+  run.allow(names);
   return settings;
 }
 

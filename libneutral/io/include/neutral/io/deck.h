@@ -55,6 +55,9 @@ struct Deck {
 Deck read_deck(const std::filesystem::path& path, const std::vector<Override>& overrides = {},
                const Plugins& plugins = {});
 
+/// Reads only the [run] table, with the overrides. Throws BadInput.
+RunSettings read_run_settings(const std::filesystem::path& path, const std::vector<Override>& overrides);
+
 /// Reads the density files. Throws BadInput.
 Solver make_solver(const Deck& deck);
 /// Checks what read_deck() leaves out: the densities in files, and that each zone holds a cell.

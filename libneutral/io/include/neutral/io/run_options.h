@@ -15,12 +15,21 @@
 
 namespace neutral::io {
 
+inline constexpr std::int64_t max_repeats = 1'000'000;
+
 struct RunSettings {
   Options options{};
   std::optional<std::int64_t> table_points{};
   std::optional<std::filesystem::path> cross_sections{};
   std::optional<std::filesystem::path> output{};  ///< an empty path is "none"
   Origin output_origin{};
+
+  // What the program is to do with the deck. The command line's own options of these names are not overrides.
+  bool json = false;
+  std::vector<std::string> vary{};
+  std::optional<std::int64_t> repeat{};
+  std::optional<std::int64_t> warmup{};
+  std::optional<std::filesystem::path> csv{};
 };
 
 struct RunOption {
