@@ -21,20 +21,22 @@ Column random_column(std::uint64_t key) {
   return column;
 }
 
-/// An item is a draw of two numbers. Two packs draw twice at once, as they do in a collision.
+/// An item is a draw of two numbers. Two registers of particles draw twice at once, as they do in a collision.
 template <Rng Generator>
 void draws(benchmark::State& state) {
-  Column identities = random_column(1);
-  Column positions = random_column(2);
+  constexpr int together = 2 / pack_registers;
+  const std::array<Column, 2> identities{random_column(1), random_column(2)};
+  Column positions = random_column(3);
   std::array<std::array<Draw<Pack>, 2>, packs> drawn;
   while (state.KeepRunning()) {
-    for (std::int64_t n = 0; n < packs; n += 2) {
-      const Words<WordOf<Pack>> words{to_bits(identities[n]), to_bits(identities[n + 1])};
-      std::array streams{Stream<Pack>{words, to_bits(positions[n])},
-                         Stream<Pack>{{words[1], words[0]}, to_bits(positions[n + 1])}};
-      const auto both = draw_each<2>(Generator, streams);
-      for (int k = 0; k < 2; ++k) {
-        drawn[n + k] = both[k];
+    for (std::int64_t n = 0; n < packs; n += together) {
+      std::array<Stream<Pack>, together> streams;
+      for (int k = 0; k < together; ++k) {
+        streams[k] = {{to_bits(identities[0][n + k]), to_bits(identities[1][n + k])}, to_bits(positions[n + k])};
+      }
+      const auto all = draw_each<2>(Generator, streams);
+      for (int k = 0; k < together; ++k) {
+        drawn[n + k] = all[k];
         positions[n + k] = from_bits(streams[k].position);
       }
     }
@@ -83,7 +85,7 @@ enum class Operation { integer_add, multiply_add, divide, root };
 /// Enough independent chains to hide the operation's latency, and few enough to stay in registers.
 template <Operation What>
 void vector_limit(benchmark::State& state) {
-  constexpr int chains = 12;
+  constexpr int chains = 12 / pack_registers;
   constexpr int rounds = 1024;
   const Column start = random_column(1);
   const Pack factor = 1.0 + start.back() * 1e-9;
