@@ -100,7 +100,7 @@ template <class Real>
 NEUTRAL_INLINE WorkloadQuery<Real> workload_query(Real index) {
   constexpr std::array<double, bench::workload_materials - 1> shares{0.139, 0.052, 0.275, 0.134, 0.154, 0.064,
                                                                      0.066, 0.055, 0.008, 0.015, 0.025};
-  const WordOf<Real> key(std::uint64_t{2});
+  const auto key = WordOf<Real>(std::uint64_t{2});
   Stream<Real> stream{{key, key}, to_word(index)};
   const Draw<Real> numbers = draw(Rng::philox, stream);
   Real material = 0.0;

@@ -81,7 +81,7 @@ void latency(benchmark::State& state, std::int64_t bytes) {
 /// Calls touch(word) on random lines, each of which is fetched well before its turn.
 template <class Touch>
 void touch_random_lines(benchmark::State& state, std::int64_t bytes, const Touch& touch) {
-  double* words = memory<double>();
+  auto* words = memory<double>();
   RandomLines lines(bytes, state.thread_index());
   std::array<std::uint64_t, 64> due{};
   while (state.KeepRunning()) {

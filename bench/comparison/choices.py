@@ -12,7 +12,7 @@ SHARE_OF_BEST = 0.9
 
 
 def measure(programs: Programs, report: Report, problem: Problem, simd: str, **choice: str) -> Timing:
-    """Trackers that take every particle through every cell get few particles, which keeps their banks in cache."""
+    """Trackers that take every particle through every cell get few particles, since they are slow."""
     few = choice["tracker"] != "tiled"
     options = [word for key, value in choice.items() for word in (f"--{key}", value)]
     timing = programs.ours(problem, simd, *options, few=few)

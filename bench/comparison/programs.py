@@ -27,10 +27,10 @@ class Finished:
     peak_bytes: int
 
 
-def execute(command: Sequence[object], folder: Path, threads: int) -> Finished:
+def execute(command: Sequence[object], folder: Path, threads: int, bind: bool = True) -> Finished:
     words = [str(word) for word in command]
     # Bound, every process of one thread would take the first core.
-    environment = {"OMP_PROC_BIND": str(threads > 1), **os.environ, "OMP_NUM_THREADS": str(threads)}
+    environment = {"OMP_PROC_BIND": str(bind and threads > 1), **os.environ, "OMP_NUM_THREADS": str(threads)}
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         start = time.perf_counter()
         child = subprocess.Popen(words, cwd=folder, env=environment, stdout=output, stderr=errors)
@@ -188,7 +188,8 @@ class Programs:
         """The benchmarks of neutral_bench whose names match. Each warms up while it finds its count of iterations."""
         command = [self.settings.programs / "neutral_bench", f"--benchmark_filter={pattern}", "--benchmark_format=json"]
         command += ["--benchmark_min_time=0.05", f"--benchmark_repetitions={self.settings.repeat}"]
-        done = execute(command, self.scratch, self.settings.threads)
+        # Google Benchmark's own threads would all inherit the core that OpenMP binds the first one to.
+        done = execute(command, self.scratch, self.settings.threads, bind=False)
         timings: dict[str, Timing] = {}
         for row in json.loads(done.output)["benchmarks"]:
             if row.get("error_occurred"):
