@@ -4,6 +4,11 @@
 
 namespace neutral::core {
 
+/// The defaults for Options::max_events. Among many particles a few graze along mirrors for a very long way, so the
+/// limit is high. A step's first few are typical, and if one of those passes the lower limit, all are surely trapped.
+inline constexpr std::int64_t rare_events = 10'000'000'000;
+inline constexpr std::int64_t typical_events = 10'000'000;
+
 /// Fails the step because of a particle that flies for ever, or that has had `max_events` events.
 [[noreturn]] void fail_as_stuck(const Banked& banked, bool for_ever, double max_events);
 

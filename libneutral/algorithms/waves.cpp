@@ -1,6 +1,7 @@
 #include "algorithms/waves.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "algorithms/stuck.h"
 #include "algorithms/trackers.h"
@@ -131,12 +132,16 @@ std::int64_t wave_capacity(const Options& settled) {
   return std::clamp(blocks + parcel_size, usual, most);
 }
 
-void scout(const Options& settled, const Step& step) {
+void scout(const Options& settled, Step& step) {
   if (step.parcels.empty()) return;
   Parcel parcel = Parcels(step.parcels).take(std::clamp<std::int64_t>(step.parcels.total() / 1024, 1, 4));
   const std::int64_t size = parcel.size;
   Bank bank(settled, size, field::in_use(step.model.scores));
+  // A worker keeps a copy of the model.
+  const double limit =
+      std::exchange(step.model.max_events, static_cast<double>(settled.max_events.value_or(typical_events)));
   const auto worker = make_worker(settled, step, TallyMode::atomic);
+  step.model.max_events = limit;
   worker->begin_wave(bank.view(), parcel.batch);
   worker->start(parcel, 0);
   for (std::int64_t particle = 0; particle < size; ++particle) worker->scout(particle);

@@ -96,6 +96,7 @@ class CudaBackend final : public Backend {
       if (finished > reported) watch.finished(finished - std::exchange(reported, finished));
       setup_.team.check_in();
     };
+    if (dt == infinity && census_.size() == 0 && !setup_.options.max_events) scout(step, births);
     while (!try_step(step, births, report)) {
     }
     tallies_.end_step();
@@ -146,6 +147,13 @@ class CudaBackend final : public Backend {
   [[nodiscard]] std::vector<Particle> census() const override { return census_.particles(); }
 
  private:
+  /// Tries the step with one particle a batch, and throws if one is stuck. The next try starts afresh.
+  void scout(WaveView step, Births births) {
+    births.particles = std::min(births.particles, births.batches);
+    step.model.max_events = static_cast<double>(typical_events);
+    try_step(step, births, [this](std::int64_t /*finished*/) { setup_.team.check_in(); });
+  }
+
   /// If more secondary particles are made than there is room for, it makes room and returns false. Begun again, the
   /// step follows the same histories.
   bool try_step(WaveView step, const Births& births, const std::function<void(std::int64_t)>& report) {

@@ -45,7 +45,7 @@ void settle_physics(const Problem& problem, Options& options) {
     throw InputError("run.particles", fmt::format("is {}, fewer than the {} batches. Each batch needs a particle.",
                                                   options.particles, options.batches));
   }
-  require_count("run.max_events", options.max_events, 1, limits::particles);
+  require_count("run.max_events", options.max_events.value_or(1), 1, limits::particles);
   if (options.physics == Physics::miniapp) {
     validate_for_miniapp(problem);
     const auto refuse = [](const std::string& key, bool given, std::string_view why) {

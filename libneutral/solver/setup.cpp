@@ -1,3 +1,4 @@
+#include "algorithms/stuck.h"
 #include "solver/backend.h"
 
 namespace neutral::core {
@@ -24,7 +25,7 @@ Model Setup::model(const StepSources& sources, std::int64_t step, double dt) con
           .zones = scoring.bins() > 0,
           .evaluated = materials.has_evaluated(),
           .energy_floor_ev = options.energy_floor.value_or(0.0),
-          .max_events = static_cast<double>(options.max_events),
+          .max_events = static_cast<double>(options.max_events.value_or(rare_events)),
           .seed = options.seed,
           .step = static_cast<std::uint64_t>(step),
           .dt = dt};

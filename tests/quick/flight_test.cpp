@@ -161,6 +161,23 @@ TEST(EndlessHistory, IsFoundBeforeAllParticlesHaveHadTheirEvents) {
   });
 }
 
+TEST(EndlessHistory, IsFoundWithTheDefaultLimit) {
+  expect_failure(empty(make_mesh(cube, {2000, 2}, Boundary::reflective), point_pulse({0.3, 0.3, 0.0}, Beam{{1, 0, 0}})),
+                 test_options(4, 1), infinity);
+}
+
+TEST(EndlessHistory, IsNotARareOneThatGrazesBetweenMirrors) {
+  Mesh mesh = slab({0.0, 1.0});
+  mesh.y = even_edges(0.0, 1.0, 2000);
+  Problem problem = empty(mesh, point_pulse({0.5, 0.5, 0.5}, Beam{{1, 0, 0}}));
+  problem.tallies.scores = {Score::energy_deposition};
+  problem.sources.push_back(point_pulse({0.5, 0.5, 0.5}, Beam{{5e-5, 1, 0}}));  // 2e7 facets
+  problem.sources[1].emission = Pulse{2e-4};
+  const StepReport report = Solver(problem, test_options(50'000, 1)).advance(infinity);
+  EXPECT_GT(report.facets, 20'000'000);
+  EXPECT_NEAR(report.totals.leakage.mean, 1.0002, 1e-9);
+}
+
 TEST(EndlessHistory, IsNotOneThatFliesAlongZInAnAbsorber) {
   const Problem problem = filled(slab({0.0, 1.0}), point_pulse({0.5, 0.5, 0.0}, Beam{{0, 0, -1}}), OneSpeed{0.0, 0.01});
   for_each_tracker(test_options(10'000), [&](const Options& options) {

@@ -31,7 +31,8 @@ struct Options {
   std::optional<Capture> capture{};
   std::optional<std::int64_t> census_particles{};  ///< default: `particles`; 0 turns population control off
   std::optional<double> energy_floor{};            ///< eV; default: the tables' first energy, or 1e-5
-  std::int64_t max_events = 10'000'000;            ///< facets and collisions of one particle in one step
+  /// Facets and collisions of one particle in one step. Default: 1e10, but 1e7 for a step's first few particles.
+  std::optional<std::int64_t> max_events{};
 
   // These decide only the speed.
   std::string device = "cpu";    ///< "cpu", "cuda" or "cuda:N"
