@@ -23,6 +23,7 @@ TEST_F(CrossSections, AddUpByTheRedundantFlagAndTheSumRules) {
     add_reaction(nuclide, mt, barns);
   }
   add_reaction(nuclide, 107, 4096).redundant = true;
+  add_reaction(nuclide, 207, 4096).redundant = true;
   add_reaction(nuclide, 301, -5.0);
   nuclide = reread(nuclide);
 
@@ -48,6 +49,13 @@ TEST_F(CrossSections, AddUpByTheRedundantFlagAndTheSumRules) {
                                                        {649, 2048}}) {
     EXPECT_EQ(cross_section(nuclide, mt).barns, std::vector(7, barns)) << "MT " << mt;
   }
+}
+
+TEST_F(CrossSections, GasFromABreakUpIsNeverASilentZero) {
+  Nuclide nuclide = plain_nuclide("Li7", 7.0);
+  add_reaction(nuclide, 24, 0.1, {any_neutron});
+  EXPECT_THROW(cross_section(nuclide, 205), InputError);
+  EXPECT_THROW(cross_section(nuclide, 207), InputError);
 }
 
 TEST_F(CrossSections, AMissingResponseIsAnErrorThatNamesIt) {

@@ -17,6 +17,11 @@ bool is_energy(std::int32_t number) { return within(number, 301, 450) || number 
 
 bool is_gas(std::int32_t number) { return within(number, 203, mt::helium_4); }
 
+bool emits_charged_particle(std::int32_t number) {
+  return number == 11 || within(number, 22, 25) || within(number, 28, 36) || within(number, 41, 45) ||
+         within(number, 103, 117) || within(number, 600, 849);
+}
+
 /// The sum rules of the ENDF-6 manual, appendix B.
 bool is_part_of(std::int32_t sum, std::int32_t part) {
   const Channel channel = channel_of(part);
@@ -71,11 +76,19 @@ void require_stored(const Nuclide& nuclide, std::int32_t number) {
                      fmt::format("{} has no table of {} (MT {}). Use a library that was processed with it.",
                                  nuclide.name, within(number, 444, 447) ? "damage energy" : "heating", number));
   }
-  if (is_gas(number) && std::ranges::max(values_of(nuclide, number - 100)) > 0.0) {
-    throw InputError("materials",
-                     fmt::format("{} has no table of gas production (MT {}), although MT {} makes that gas. "
-                                 "Use a library that was processed with it.",
-                                 nuclide.name, number, number - 100));
+  if (!is_gas(number)) return;
+  // A library leaves out a gas that a nuclide does not make. But with no gas at all, it was processed without them:
+  // reactions such as the break-up of Li7 then make gases that their numbers do not show.
+  const bool has_gases = std::ranges::any_of(nuclide.reactions, is_gas, &nuclear::Reaction::mt);
+  for (const nuclear::Reaction& reaction : nuclide.reactions) {
+    const bool telling = reaction.mt == number - 100 || is_part_of(number - 100, reaction.mt) ||
+                         (!has_gases && emits_charged_particle(reaction.mt));
+    if (telling && std::ranges::any_of(reaction.values, [](double barns) { return barns > 0.0; })) {
+      throw InputError("materials",
+                       fmt::format("{} has no table of gas production (MT {}), although its MT {} makes gas. "
+                                   "Use a library that was processed with it.",
+                                   nuclide.name, number, reaction.mt));
+    }
   }
 }
 
