@@ -24,4 +24,4 @@ gtest_discover_tests(neutral_gpu_tests TEST_PREFIX Gpu. DISCOVERY_MODE PRE_TEST 
   PROPERTIES LABELS gpu ENVIRONMENT ${shared_cores} TIMEOUT 600)
 add_test(NAME EmulatedGpu COMMAND neutral_emulated_tests --gtest_brief=1)
 set_tests_properties(EmulatedGpu PROPERTIES
-  LABELS quick ENVIRONMENT "${shared_cores};NEUTRAL_TEST_DEVICE=cuda" TIMEOUT 900)
+  LABELS long ENVIRONMENT "${shared_cores};NEUTRAL_TEST_DEVICE=cuda" TIMEOUT 900)
