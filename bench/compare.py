@@ -101,10 +101,7 @@ def main() -> int:
         except (ProgramError, OSError, re.error) as error:
             print(f"compare.py: {error}", file=sys.stderr)
             return 1
-    print(f"\nFigures short of their targets: {report.short}")
-    for line in report.wrong:
-        print(f"compare.py: {line}", file=sys.stderr)
-    return 1 if report.wrong else 0
+    return report.finish("compare.py")
 
 
 if __name__ == "__main__":

@@ -213,10 +213,7 @@ def main() -> int:
         programs = Programs(settings, Path(scratch))
         for case in cases:
             attempt(case, programs, report)
-    print(f"\nFigures short of their targets: {report.short}")
-    for line in report.wrong:
-        print(f"gpu.py: {line}", file=sys.stderr)
-    return 1 if report.wrong else 0
+    return report.finish("gpu.py")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Tables in Markdown, which are printed a row at a time."""
 
+import sys
 from dataclasses import dataclass, field
 
 from .programs import Timing
@@ -35,6 +36,13 @@ class Report:
             return difference
         self.wrong.append(f"{name}: counted {counts} facets and collisions, against {expected}")
         return f"{difference} WRONG"
+
+    def finish(self, program: str) -> int:
+        """Prints the misses and the wrong answers, and returns the exit status."""
+        print(f"\nFigures short of their targets: {self.short}")
+        for line in self.wrong:
+            print(f"{program}: {line}", file=sys.stderr)
+        return 1 if self.wrong else 0
 
     def _beside(self, figure: float, target: float, form: str, met: bool) -> str:
         self.short += not met
