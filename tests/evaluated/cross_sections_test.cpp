@@ -116,9 +116,12 @@ class ProbabilityTables : public ThroughFiles {
     add_reaction(nuclide_, 51, 0.5, {any_neutron});
     add_reaction(nuclide_, 102, 3.0);
   }
-  void expect(double energy_ev, double number, const std::array<double, 4>& barns) {
+  Sampler sampler() {
     nuclide_.unresolved = tables_;
-    const core::evaluated::Partials found = Sampler(reread(nuclide_)).partials(energy_ev, number);
+    return Sampler(reread(nuclide_));
+  }
+  void expect(double energy_ev, double number, const std::array<double, 4>& barns) {
+    const core::evaluated::Partials found = sampler().in_band(energy_ev, number);
     const std::array values{found.elastic, found.inelastic, found.fission, found.capture};
     for (std::size_t n = 0; n < 4; ++n)
       EXPECT_NEAR(values[n], barns[n], 1e-13) << energy_ev << ' ' << number << ' ' << n;
@@ -139,7 +142,20 @@ TEST_F(ProbabilityTables, OneNumberPicksTheBandAtBothEnergies) {
 }
 
 TEST_F(ProbabilityTables, ServeOnlyInsideTheirRange) {
-  for (const double energy_ev : {1e4, 1e5}) expect(energy_ev, 0.5, {4, 0.5, 2, 3});
+  for (const double energy_ev : {1e4, 1e5}) {
+    const core::evaluated::Partials found = sampler().partials(energy_ev);
+    EXPECT_EQ((std::array{found.elastic, found.inelastic, found.fission, found.capture}), (std::array{4., .5, 2., 3.}));
+  }
+}
+
+TEST_F(ProbabilityTables, KeysPickEachBandByItsProbability) {
+  const Sampler tables = sampler();
+  constexpr int keys = 20'000;
+  std::map<double, std::int64_t> counts;
+  for (int key = 0; key < keys; ++key) ++counts[tables.partials(2.5e4, key).elastic];
+  for (const auto& [barns, share] : std::map<double, double>{{5, 0.2}, {6.5, 0.3}, {10, 0.1}, {2.5, 0.3}, {4, 0.1}}) {
+    EXPECT_TRUE(agrees(share_of(counts[barns], keys), share)) << barns;
+  }
 }
 
 TEST_F(ProbabilityTables, CanBeFactorsWithARedundantInelasticPart) {

@@ -38,9 +38,9 @@ TEST_F(RealLibrary, ProbabilityTablesAverageToTheSmoothCrossSections) {
   nuclide.unresolved.reset();
   constexpr int steps = 100'000;
   double sum = 0.0;
-  for (int n = 0; n < steps; ++n) sum += tables.partials(energy_ev, (n + 0.5) / steps).total();
+  for (int n = 0; n < steps; ++n) sum += tables.in_band(energy_ev, (n + 0.5) / steps).total();
   EXPECT_NEAR(sum / steps / Sampler(nuclide).partials(energy_ev).total(), 1.0, 1e-3);
-  EXPECT_GT(tables.partials(energy_ev, 0.999).total(), 1.5 * tables.partials(energy_ev, 0.001).total());
+  EXPECT_GT(tables.in_band(energy_ev, 0.999).total(), 1.5 * tables.in_band(energy_ev, 0.001).total());
 }
 
 TEST_F(RealLibrary, NuclidesScatterAsTheirTablesSay) {

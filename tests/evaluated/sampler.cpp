@@ -4,6 +4,7 @@
 #include "physics/evaluated/emission.h"
 #include "writer.h"
 #include "xs/evaluated/validate.h"
+#include "xs/nuclei.h"
 
 namespace neutral::test {
 namespace {
@@ -65,9 +66,15 @@ Exits Sampler::fission(double energy_ev, double fissions, int count) const {
   return exits;
 }
 
-core::evaluated::Partials Sampler::partials(double energy_ev, double table_number) const {
+core::evaluated::Partials Sampler::partials(double energy_ev, double band_key) const {
   const core::evaluated::View data = packed_.view();
-  return core::partials_at(data, core::locate(data, 0, energy_ev), table_number);
+  return core::partials_of(data, core::locate(data, 0, energy_ev), band_key);
+}
+
+core::evaluated::Partials Sampler::in_band(double energy_ev, double number) const {
+  const core::evaluated::View data = packed_.view();
+  const core::GridPlace place = core::locate(data, 0, energy_ev);
+  return core::unresolved_partials(data, place, core::smooth_partials(data, place), number);
 }
 
 std::int32_t Sampler::inelastic_mt(double energy_ev, double u) const {

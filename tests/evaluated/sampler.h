@@ -37,7 +37,9 @@ class Sampler {
   /// All neutrons from `count` reactions.
   [[nodiscard]] Exits inelastic(double energy_ev, int count = samples) const;
   [[nodiscard]] Exits fission(double energy_ev, double fissions = 1.0, int count = samples) const;
-  [[nodiscard]] core::evaluated::Partials partials(double energy_ev, double table_number = 0.5) const;
+  [[nodiscard]] core::evaluated::Partials partials(double energy_ev, double band_key = 0.0) const;
+  /// Within the range of the probability tables, for a `number` on (0, 1).
+  [[nodiscard]] core::evaluated::Partials in_band(double energy_ev, double number) const;
   [[nodiscard]] std::int32_t inelastic_mt(double energy_ev, double u) const;
 
  private:

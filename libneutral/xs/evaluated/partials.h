@@ -67,13 +67,6 @@ NEUTRAL_SHARED evaluated::Partials unresolved_partials(const evaluated::View& da
           nuclide.fission.reactions.count > 0 ? value(2, smooth.fission) : 0.0, value(3, smooth.capture)};
 }
 
-/// With probability tables where there are any; `number` is as for unresolved_partials().
-NEUTRAL_INLINE evaluated::Partials partials_at(const evaluated::View& data, const GridPlace& place, double number) {
-  const evaluated::Partials smooth = smooth_partials(data, place);
-  return is_unresolved(data, place.nuclide, place.energy_ev) ? unresolved_partials(data, place, smooth, number)
-                                                             : smooth;
-}
-
 /// One of a set that has members, by its smooth cross section, for a number `u` even on (0, 1).
 NEUTRAL_INLINE const evaluated::ReactionRecord& choose_reaction(const evaluated::View& data,
                                                                 const evaluated::ReactionSet& set,
