@@ -1,30 +1,43 @@
+find_package(CLI11 REQUIRED)
 find_package(HDF5 1.10 REQUIRED COMPONENTS C)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-# What any package's program needs: deck trees, errors, staged files, HDF5, XDMF, progress. It knows nothing of transport.
+# What any package's program needs: its command line, deck trees, meshes, errors, result files and progress. Of the core
+# it uses only the geometry.
 add_library(neutral_io_common STATIC
+  common/command_line.cpp
   common/csv.cpp
+  common/deck_tree.cpp
+  common/geometry.cpp
   common/hdf5.cpp
   common/json.cpp
   common/memory.cpp
+  common/mesh_file.cpp
   common/node.cpp
   common/origin.cpp
   common/override.cpp
   common/params.cpp
+  common/params_deck.cpp
   common/program.cpp
   common/staged_file.cpp
+  common/summary_parts.cpp
   common/text.cpp
+  common/time_steps.cpp
   common/toml.cpp
   common/value.cpp
   common/xdmf.cpp)
 add_library(neutral::io_common ALIAS neutral_io_common)
-target_include_directories(neutral_io_common PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_include_directories(neutral_io_common PUBLIC
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/libneutral/include>")
 target_compile_features(neutral_io_common PUBLIC cxx_std_20)
 target_link_libraries(neutral_io_common PRIVATE
-  fmt::fmt HDF5::HDF5 nlohmann_json::nlohmann_json pugixml::pugixml Threads::Threads tomlplusplus::tomlplusplus)
+  CLI11::CLI11 fmt::fmt HDF5::HDF5 nlohmann_json::nlohmann_json pugixml::pugixml Threads::Threads tomlplusplus::tomlplusplus)
+# Optimising CLI11 would take longer than compiling it.
+set_source_files_properties(common/command_line.cpp PROPERTIES
+  COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS NEUTRAL_VERSION="${PROJECT_VERSION}")
 
 # Transport's decks, results, summaries and sweeps.
 add_library(neutral_io STATIC

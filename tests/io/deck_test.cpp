@@ -34,7 +34,7 @@ TEST_F(TomlDeck, TheSteadyExampleFindsItsTableBesideIt) {
   EXPECT_EQ(first_component(deck).atoms, 2.0);
   EXPECT_EQ(std::get<Table>(first_component(deck).scatter).barns.back(), 0.5);
   EXPECT_EQ(std::get<Beam>(deck.problem.sources.at(0).direction).along, (Vector{1, 0, 0}));
-  EXPECT_EQ(deck.time.timing(), Timing::steady);
+  EXPECT_EQ(deck.timing(), Timing::steady);
   EXPECT_TRUE(deck.per_second());
 }
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "neutral/io/deck_tree.h"
 #include "neutral/io/memory.h"
+#include "neutral/io/params.h"
 #include "neutral/io/text.h"
 #include "neutral/limits.h"
 #include "sections.h"
@@ -17,50 +19,9 @@ constexpr auto sections =
 
 Value read_tree(const std::filesystem::path& path, std::vector<Override> overrides, InputFiles& files) {
   files.add(path);
-  const bool params = lower_case(path.extension().string()) == ".params";
-  Value tree = params ? translate_params(path, overrides, files) : read_toml(path);
-  // Made here, the table belongs to the deck, so that the command line is not blamed for a default.
-  if (tree.find("run") == nullptr) tree.put("run", placed(Value::Members{}, tree.origin));
-  for (const Override& change : overrides) {
-    const std::string key = deck_key(change.key);
-    if (key.find('.') == std::string::npos) {
-      // A misspelt word may have been meant as an option.
-      Names names = option_names();
-      names.insert(names.end(), sections.begin(), sections.end());
-      Value alone = Value::Members{{key, change.value}};
-      Node(alone).allow(names);
-    }
-    assign(tree, key, change.value);
-  }
+  Value tree = is_params(path) ? translate_params(path, overrides, files) : read_toml(path);
+  apply_overrides(tree, overrides, option_names(), {sections.begin(), sections.end()});
   return tree;
-}
-
-TimeSteps read_time(const Node& node) {
-  node.allow({"step", "steps", "edges"});
-  node.exclude({"step", "steps"}, {"edges"});
-  TimeSteps time{{0.0}};
-  if (const auto edges = node.find("edges")) {
-    const std::vector<Node> items = edges->items();
-    if (items.size() < 2 || std::ssize(items) > max_steps + 1) {
-      edges->must_be(fmt::format("a list of 2 to {} times", max_steps + 1));
-    }
-    if (items[0].number() != 0.0) items[0].must_be("0, where the clock starts");
-    for (std::size_t n = 1; n < items.size(); ++n) {
-      if (items[n].finite() <= time.edges.back()) {
-        items[n].must_be(fmt::format("above the edge before it, {}", time.edges.back()));
-      }
-      time.edges.push_back(items[n].number());
-    }
-  } else {
-    time.step = node.at("step").positive();
-    const std::int64_t steps = node.at("steps").count(1, max_steps);
-    for (std::int64_t n = 1; n <= steps; ++n) time.edges.push_back(static_cast<double>(n) * time.step);
-  }
-  if (time.edges.back() > limits::magnitude) {
-    node.at(time.step > 0.0 ? "step" : "edges")
-        .fail(fmt::format("ends the run at {} s, but the limit is {} s.", time.edges.back(), limits::magnitude));
-  }
-  return time;
 }
 
 Solver make_solver(const Deck& deck, Problem problem, const Options& options) {
@@ -102,7 +63,7 @@ void estimate_memory(Deck& deck) {
   const std::string advice = fmt::format(
       "It has {:g} cells and {:g} particles: use fewer{}.", cells, static_cast<double>(deck.plan.options.particles),
       errors ? ", or set tallies.cell_errors = false, which keeps one mesh in place of one for each batch" : "");
-  const bool particles_dominate = deck.time.timing() == Timing::stepped && deck.plan.options.particles > 10 * cells;
+  const bool particles_dominate = deck.timing() == Timing::stepped && deck.plan.options.particles > 10 * cells;
   const char* const key = particles_dominate ? "run.particles" : "mesh";
   require_memory(deck.memory_bytes, follow(deck.tree, key).value->origin, key, advice);
   if (const auto& device = deck.plan.device; device && device->memory_bytes > device->memory_limit_bytes) {
@@ -117,34 +78,38 @@ void estimate_memory(Deck& deck) {
 
 bool Deck::per_second() const {
   const auto has_rate = [](const Source& source) { return std::holds_alternative<Rate>(source.emission); };
-  return time.timing() == Timing::steady && std::any_of(problem.sources.begin(), problem.sources.end(), has_rate);
+  return timing() == Timing::steady && std::any_of(problem.sources.begin(), problem.sources.end(), has_rate);
 }
 
-Extents Deck::extents() const {
-  const auto shape = problem.mesh.shape();
-  return {shape.rend() - problem.mesh.dimensions(), shape.rend()};
-}
+Extents Deck::extents() const { return extents_of(problem.mesh); }
 
 Deck read_deck(const std::filesystem::path& path, const std::vector<Override>& overrides, const Plugins& plugins) {
+  InputFiles files;
+  Value tree = read_tree(path, overrides, files);
+  return read_deck(path, std::move(tree), std::move(files), plugins);
+}
+
+Deck read_deck(const std::filesystem::path& path, Value tree, InputFiles files, const Plugins& plugins) {
   Deck deck;
   deck.path = path;
-  deck.tree = read_tree(path, overrides, deck.files);
+  deck.tree = std::move(tree);
+  deck.files = std::move(files);
   const Node root(deck.tree);
   root.allow({sections.begin(), sections.end()});
   deck.run = read_run(root.at("run"));
   deck.run.options.plugins = plugins;
-  deck.problem.mesh = read_mesh(root);
+  deck.problem.mesh = read_bounded_mesh(root);
   read_materials(root, deck);
   if (const auto regions = root.find("regions")) read_regions(*regions, deck);
   deck.problem.sources = read_sources(root.at("sources"), deck.problem.mesh);
   if (const auto time = root.find("time")) deck.time = read_time(*time);
   if (const auto tallies = root.find("tallies")) read_tallies(*tallies, deck);
   try {
-    deck.plan = plan(deck.problem, deck.run.options, deck.time.timing());
+    deck.plan = plan(deck.problem, deck.run.options, deck.timing());
     // Resampled tables can be large, so they are made only for a deck that is otherwise sound.
     if (deck.run.table_points) {
       resample_tables(root.at("run").at("table_points"), deck.problem);
-      deck.plan = plan(deck.problem, deck.run.options, deck.time.timing());
+      deck.plan = plan(deck.problem, deck.run.options, deck.timing());
     }
   } catch (const InputError& error) {
     throw locate(deck, error);

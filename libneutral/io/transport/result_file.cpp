@@ -8,12 +8,6 @@
 namespace neutral::io {
 namespace {
 
-constexpr std::int64_t format_version = 1;
-
-StagedFile stage(const std::filesystem::path& path, const Deck& deck) {
-  return {path, deck.files.paths(), deck.run.output_origin, "run.output"};
-}
-
 void write_estimates(Hdf5Writer& file, const std::string& group, const std::vector<Estimate>& estimates,
                      const Extents& extents, const std::string& units) {
   std::vector<double> means;
@@ -26,79 +20,60 @@ void write_estimates(Hdf5Writer& file, const std::string& group, const std::vect
   if (!errors.empty()) file.write(group + "/std_err", errors, extents, units);
 }
 
-}  // namespace
-
-std::filesystem::path output_path(const Deck& deck) {
-  return deck.run.output.value_or(deck.path.filename().replace_extension(".h5"));
-}
-
-ResultFile::ResultFile(const Deck& deck)
-    : deck_(deck),
-      path_(output_path(deck)),
-      staged_hdf5_(stage(path_, deck)),
-      staged_xdmf_(stage(xdmf_path(path_), deck)),
-      hdf5_(staged_hdf5_, path_.string()) {}
-
-void ResultFile::add_step(const Solver& solver) {
-  if (!deck_.each_step) return;
-  const std::size_t step = frames_.size() + 1;
-  frames_.push_back({deck_.time.edges[step], write_scores(solver, Period::last_step, fmt::format("/steps/{}", step))});
-  write_zones(solver, Period::last_step, fmt::format("/steps/{}/zones", step));
-}
-
-std::vector<std::filesystem::path> ResultFile::finish(const Solver& solver) {
-  hdf5_.set_attribute("/", "format_version", format_version);
-  hdf5_.set_attribute("/", "units", "m, s, kg/m^3, eV");
-  hdf5_.write("/deck", deck_as_run(deck_));
-  hdf5_.set_attribute("/deck", "units", "m, s, kg/m^3, eV");
-  const Mesh& mesh = deck_.problem.mesh;
-  for (int axis = 0; axis < mesh.dimensions(); ++axis) {
-    hdf5_.write(fmt::format("/mesh/{}", "xyz"[axis]), mesh.edges(axis), {std::ssize(mesh.edges(axis))}, "m");
-  }
-  hdf5_.write("/time/edges", deck_.time.edges, {std::ssize(deck_.time.edges)}, "s");
-
-  write_zones(solver, Period::run, "/zones");
-
-  // Viewers want one series with the same fields throughout, so the run's sums stand in every frame.
-  const std::vector<XdmfField> sums = write_scores(solver, Period::run, "/tallies");
-  if (frames_.empty()) frames_.emplace_back();
-  for (XdmfFrame& frame : frames_) frame.fields.insert(frame.fields.begin(), sums.begin(), sums.end());
-
-  hdf5_.close();
-  staged_xdmf_.write(xdmf_text(path_, deck_.extents(), frames_));
-  StagedFile::commit({&staged_hdf5_, &staged_xdmf_});
-  return {path_, xdmf_path(path_)};
-}
-
-void ResultFile::write_zones(const Solver& solver, Period period, const std::string& group) {
-  for (const auto& [zone, tallies] : read_zones(deck_, solver, period)) {
+void write_zones(Hdf5Writer& file, const Deck& deck, const Solver& solver, Period period, const std::string& group) {
+  for (const auto& [zone, tallies] : read_zones(deck, solver, period)) {
     const std::string place = group + '/' + zone.name;
     for (std::size_t n = 0; n < tallies.size(); ++n) {
       const std::string score = place + '/' + name(zone.scores[n]);
-      const std::string units = units_of(zone.scores[n], deck_, &zone);
-      write_estimates(hdf5_, score, tallies[n].bins, extents_of(zone, tallies[n]), units);
-      write_estimates(hdf5_, score + "/total", {tallies[n].total}, {}, units);
+      const std::string units = units_of(zone.scores[n], deck, &zone);
+      write_estimates(file, score, tallies[n].bins, extents_of(zone, tallies[n]), units);
+      write_estimates(file, score + "/total", {tallies[n].total}, {}, units);
     }
     if (period != Period::run) continue;
     const std::vector<double>& edges = zone.group_edges;
-    if (!edges.empty()) hdf5_.write(place + "/group_edges", edges, {std::ssize(edges)}, "eV");
-    if (zone.by_nuclide) hdf5_.write_texts(place + "/nuclides", tallies.front().nuclides);
+    if (!edges.empty()) file.write(place + "/group_edges", edges, {std::ssize(edges)}, "eV");
+    if (zone.by_nuclide) file.write_texts(place + "/nuclides", tallies.front().nuclides);
   }
 }
 
-std::vector<XdmfField> ResultFile::write_scores(const Solver& solver, Period period, const std::string& group) {
+std::vector<XdmfField> write_scores(Hdf5Writer& file, const Deck& deck, const Solver& solver, Period period,
+                                    const std::string& group) {
   std::vector<XdmfField> fields;
-  for (const Score score : deck_.problem.tallies.scores) {
+  for (const Score score : deck.problem.tallies.scores) {
     const auto write = [&](const std::vector<double>& values, const char* dataset, const char* suffix) {
       fields.push_back({fmt::format("{}{}{}", period == Period::run ? "" : "step_", name(score), suffix),
                         fmt::format("{}/{}/{}", group, name(score), dataset)});
-      hdf5_.write(fields.back().dataset, values, deck_.extents(), units_of(score, deck_));
+      file.write(fields.back().dataset, values, deck.extents(), units_of(score, deck));
     };
     const CellTally tally = solver.tally(score, period);
     write(tally.mean, "mean", "");
     if (!tally.std_err.empty()) write(tally.std_err, "std_err", "_std_err");
   }
   return fields;
+}
+
+}  // namespace
+
+std::vector<XdmfField> write_tallies(Hdf5Writer& file, const Deck& deck, const Solver& solver, Period period) {
+  const std::string step = period == Period::run ? "" : fmt::format("/steps/{}", solver.steps_taken());
+  write_zones(file, deck, solver, period, step + "/zones");
+  return write_scores(file, deck, solver, period, period == Period::run ? "/tallies" : step);
+}
+
+std::filesystem::path output_path(const Deck& deck) { return deck.run.output.path(deck.path); }
+
+ResultFile::ResultFile(const Deck& deck)
+    : deck_(deck), file_(deck.run.output, deck.path, deck.files, deck.problem.mesh) {}
+
+void ResultFile::add_step(const Solver& solver) {
+  if (!deck_.each_step) return;
+  const std::int64_t step = solver.steps_taken();
+  file_.add_frame({deck_.time.edges[step], write_tallies(file_.hdf5(), deck_, solver, Period::last_step)});
+}
+
+std::vector<std::filesystem::path> ResultFile::finish(const Solver& solver) {
+  const std::vector<XdmfField> sums = write_tallies(file_.hdf5(), deck_, solver, Period::run);
+  return file_.finish(deck_as_run(deck_), "m, s, kg/m^3, eV", deck_.time.edges, sums);
 }
 
 }  // namespace neutral::io

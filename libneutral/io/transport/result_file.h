@@ -1,8 +1,7 @@
 #pragma once
 
 #include "neutral/io/deck.h"
-#include "neutral/io/staged_file.h"
-#include "neutral/io/xdmf.h"
+#include "neutral/io/mesh_file.h"
 
 namespace neutral::io {
 
@@ -21,15 +20,8 @@ class ResultFile {
   std::vector<std::filesystem::path> finish(const Solver& solver);
 
  private:
-  void write_zones(const Solver& solver, Period period, const std::string& group);
-  std::vector<XdmfField> write_scores(const Solver& solver, Period period, const std::string& group);
-
   const Deck& deck_;
-  std::filesystem::path path_;
-  StagedFile staged_hdf5_;
-  StagedFile staged_xdmf_;
-  Hdf5Writer hdf5_;
-  std::vector<XdmfFrame> frames_;
+  MeshFile file_;
 };
 
 }  // namespace neutral::io

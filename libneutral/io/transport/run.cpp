@@ -34,8 +34,7 @@ RunRecord take_steps(const Deck& deck, Solver& solver, const RunProgress& progre
       return true;
     };
     try {
-      // Measured from the clock, uneven steps gather no rounding errors.
-      record.steps.push_back(solver.advance(time.step > 0.0 ? time.step : time.edges[step] - solver.time(), monitor));
+      record.steps.push_back(solver.advance(time.length(step, solver.time()), monitor));
     } catch (const InputError& error) {
       throw locate(deck, error);
     } catch (const RunError& error) {

@@ -1,8 +1,8 @@
 #include "neutral/io/run_options.h"
 
-#include <algorithm>
 #include <type_traits>
 
+#include "neutral/io/deck_tree.h"
 #include "neutral/limits.h"
 #include "sections.h"
 
@@ -84,11 +84,8 @@ RunOption output_option() {
   return {"output",
           Role::output,
           "FILE",
-          "The HDF5 result, or \"none\" (default: the deck's name with .h5, in the current folder)",
-          [](const Node& node, RunSettings& settings) {
-            settings.output = node.is("none") ? std::filesystem::path() : node.path();
-            settings.output_origin = node.origin();
-          },
+          output_help,
+          [](const Node& node, RunSettings& settings) { settings.output = read_output(node); },
           unset};
 }
 
@@ -148,28 +145,16 @@ std::vector<RunOption> make_options() {
 
 }  // namespace
 
-std::string RunOption::flag() const {
-  std::string text = "--" + std::string(name);
-  std::replace(text.begin(), text.end(), '_', '-');
-  return text;
-}
+std::string RunOption::flag() const { return option_flag(name); }
 
-Override RunOption::given(const std::string& text) const {
-  const Origin origin = option_origin(flag());
-  return {deck_key(name), values == "FILE" ? placed(text, origin) : parse_typed_value(text, origin, {}), text};
-}
+Override RunOption::given(const std::string& text) const { return option_override(name, values, text); }
 
 const std::vector<RunOption>& run_options() {
   static const std::vector<RunOption> options = make_options();
   return options;
 }
 
-std::string deck_key(std::string_view key) {
-  std::string name(key.substr(key.starts_with("run.") ? 4 : 0));
-  std::replace(name.begin(), name.end(), '-', '_');
-  const auto named = [&name](const RunOption& option) { return option.name == name; };
-  return std::any_of(run_options().begin(), run_options().end(), named) ? "run." + name : std::string(key);
-}
+std::string deck_key(std::string_view key) { return deck_key(key, option_names()); }
 
 Names option_names() {
   Names names;

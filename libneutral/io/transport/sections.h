@@ -3,17 +3,17 @@
 // The readers of a deck's tables. They check form; plan() and the Solver check the values' physical rules.
 
 #include "neutral/io/deck.h"
-#include "neutral/names.h"
+#include "neutral/io/geometry.h"
 
 namespace neutral::io {
 
-Mesh read_mesh(const Node& root);
+/// [mesh] and [boundary].
+Mesh read_bounded_mesh(const Node& root);
 void read_materials(const Node& root, Deck& deck);
 void read_regions(const Node& regions, Deck& deck);
 std::vector<Source> read_sources(const Node& sources, const Mesh& mesh);
 void read_tallies(const Node& tallies, Deck& deck);
 RunSettings read_run(const Node& run);
-Names option_names();
 
 void resample_tables(const Node& table_points, Problem& problem);
 double table_bytes(Problem& problem);
@@ -21,25 +21,10 @@ double table_bytes(Problem& problem);
 /// Of a score's values, as results label them.
 std::string units_of(Score score, const Deck& deck, const Zone* zone = nullptr);
 
-/// A coordinate for each of the mesh's axes.
-Vector read_position(const Node& node, const Mesh& mesh);
-/// Three numbers, on any mesh.
-Vector read_direction(const Node& node);
-
 /// Translates a .params deck into a TOML deck's tree. It applies the overrides that name its entries, and removes them.
 Value translate_params(const std::filesystem::path& path, std::vector<Override>& overrides, InputFiles& files);
 
 /// What a deck calls the mini-app's own table.
 inline constexpr std::string_view builtin_table = "miniapp";
-
-template <class Enum>
-Names names_list() {
-  return {names_of<Enum>.begin(), names_of<Enum>.end()};
-}
-
-template <class Enum>
-Enum read_name(const Node& node) {
-  return static_cast<Enum>(node.choice(names_list<Enum>()));
-}
 
 }  // namespace neutral::io

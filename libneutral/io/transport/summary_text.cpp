@@ -10,47 +10,26 @@
 namespace neutral::io {
 namespace {
 
-std::string line(std::string_view label, std::string_view text) { return fmt::format("{:<10}{}\n", label, text); }
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string plain(const Node& node) { return node.is_text() ? node.text() : describe(node.value()); }
-
 std::string problem_text(const Deck& deck) {
   const Problem& problem = deck.problem;
-  const auto shape = problem.mesh.shape();
-  return fmt::format("{} x {}{} cells, {}, {}, {}", shape[0], shape[1],
-                     problem.mesh.dimensions() == 3 ? fmt::format(" x {}", shape[2]) : "",
-                     counted(problem.materials.size(), "material"), counted(problem.sources.size(), "source"),
-                     deck.time.timing() == Timing::steady
-                         ? "every particle followed to its end"
-                         : fmt::format("{} to {:g} s", counted(deck.time.count(), "step"), deck.time.edges.back()));
-}
-
-/// "physics standard, particles 1000, ...", for those of `names` that are set.
-std::string options_text(Value config, const Names& names) {
-  std::string text;
-  for (const std::string_view name : names) {
-    const Node node = Node(config).at(name);
-    if (std::holds_alternative<std::monostate>(node.value().data)) continue;
-    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", name, plain(node));
-  }
-  return text;
+  return fmt::format("{}, {}, {}, {}", cells_text(problem.mesh), counted(problem.materials.size(), "material"),
+                     counted(problem.sources.size(), "source"),
+                     deck.timing() == Timing::steady ? "every particle followed to its end" : steps_text(deck.time));
 }
 
 std::string deck_text(const Deck& deck, const Options& settled) {
   const Value config = config_tree(deck, settled);
-  std::string text = paths_text("Read", deck.files.paths()) + line("Problem", problem_text(deck));
+  std::string text = paths_text("Read", deck.files.paths()) + summary_line("Problem", problem_text(deck));
   for (std::size_t source = 0; source < deck.plan.spectrum_cut.size(); ++source) {
     const double cut = deck.plan.spectrum_cut[source];
     if (cut > 0.0)
-      text += line("Cut", fmt::format("{:.2g} of the spectrum of source {} lies outside the data", cut, source));
+      text +=
+          summary_line("Cut", fmt::format("{:.2g} of the spectrum of source {} lies outside the data", cut, source));
   }
-  text += line("Sampling", options_text(config, {"physics", "particles", "batches", "seed", "rng", "capture"}));
-  text += line("Method", options_text(config, {"tracker", "block_size", "layout", "lane_width", "lookup", "tally"}));
-  return text + line("Machine", options_text(config, {"device", "simd", "threads"}));
+  text += summary_line("Sampling", options_text(config, {"physics", "particles", "batches", "seed", "rng", "capture"}));
+  text += summary_line("Method",
+                       options_text(config, {"tracker", "block_size", "layout", "lane_width", "lookup", "tally"}));
+  return text + summary_line("Machine", options_text(config, {"device", "simd", "threads"}));
 }
 
 std::string estimate_line(std::string_view label, const Estimate& estimate, std::string_view unit) {
@@ -62,7 +41,7 @@ std::string estimate_line(std::string_view label, const Estimate& estimate, std:
 std::string zones_text(const Deck& deck, const RunRecord& record) {
   std::string text;
   for (const auto& [zone, tallies] : record.zones) {
-    text += line("Zone", zone.name);
+    text += summary_line("Zone", zone.name);
     for (std::size_t n = 0; n < tallies.size(); ++n) {
       text += estimate_line(name(zone.scores[n]), tallies[n].total, units_of(zone.scores[n], deck, &zone));
     }
@@ -92,19 +71,13 @@ std::string totals_text(const Deck& deck, const RunRecord& record) {
 
 }  // namespace
 
-std::string paths_text(std::string_view label, const std::vector<std::filesystem::path>& paths) {
-  std::string text;
-  for (const std::filesystem::path& path : paths) text += line(text.empty() ? label : "", path.string());
-  return text;
-}
-
 std::string run_text(const Deck& deck, const RunRecord& record, double total_seconds) {
   const auto events = static_cast<double>(record.facets + record.collisions);
   return deck_text(deck, record.options) + '\n' + totals_text(deck, record) + '\n' + zones_text(deck, record) +
-         line("Events", fmt::format("{} facets, {} collisions; {} particles alive at the end", record.facets,
-                                    record.collisions, record.steps.back().alive)) +
-         line("Time", fmt::format("{:.3f} s of transport ({:.3g} events/s), {:.3f} s in all", record.transport_seconds,
-                                  events / record.transport_seconds, total_seconds)) +
+         summary_line("Events", fmt::format("{} facets, {} collisions; {} particles alive at the end", record.facets,
+                                            record.collisions, record.steps.back().alive)) +
+         summary_line("Time", fmt::format("{:.3f} s of transport ({:.3g} events/s), {:.3f} s in all",
+                                          record.transport_seconds, events / record.transport_seconds, total_seconds)) +
          paths_text("Wrote", record.files_written);
 }
 
@@ -112,12 +85,12 @@ std::string check_text(const Deck& deck) {
   const MemoryLimit limit = memory_limit();
   const auto& device = deck.plan.device;
   const std::string on_device =
-      device ? line("GPU", fmt::format("about {}; the {} has {}", format_bytes(device->memory_bytes), device->name,
-                                       format_bytes(device->memory_limit_bytes)))
+      device ? summary_line("GPU", fmt::format("about {}; the {} has {}", format_bytes(device->memory_bytes),
+                                               device->name, format_bytes(device->memory_limit_bytes)))
              : "";
   return deck_text(deck, deck.plan.options) +
-         line("Memory", fmt::format("about {}; {} is {}", format_bytes(deck.memory_bytes), limit.set_by,
-                                    format_bytes(limit.bytes))) +
+         summary_line("Memory", fmt::format("about {}; {} is {}", format_bytes(deck.memory_bytes), limit.set_by,
+                                            format_bytes(limit.bytes))) +
          on_device + "The deck is valid.\n";
 }
 
@@ -128,9 +101,10 @@ std::string offer_text(const Plugins& plugins) {
     if (!entry.is_list()) continue;
     Names words;
     for (const Node& item : entry.items()) words.emplace_back(item.text());
-    text += line(entry.name(), join(words, ""));
+    text += summary_line(entry.name(), join(words, ""));
   }
-  return text + line("threads", plain(Node(tree).at("threads"))) + line("memory", format_bytes(memory_limit().bytes));
+  return text + summary_line("threads", plain_text(Node(tree).at("threads"))) +
+         summary_line("memory", format_bytes(memory_limit().bytes));
 }
 
 }  // namespace neutral::io

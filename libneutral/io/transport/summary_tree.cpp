@@ -94,12 +94,6 @@ Value config_tree(const Deck& deck, const Options& settled) {
   return config;
 }
 
-Value paths_tree(const std::vector<std::filesystem::path>& paths) {
-  Value::Array names;
-  for (const std::filesystem::path& path : paths) names.emplace_back(path.string());
-  return names;
-}
-
 Value run_tree(const Deck& deck, const RunRecord& record, double total_seconds) {
   Value::Array steps;
   for (const StepReport& step : record.steps) steps.push_back(step_tree(step));

@@ -11,19 +11,10 @@
 #include "neutral/io/node.h"
 #include "neutral/io/override.h"
 #include "neutral/io/run_options.h"
+#include "neutral/io/time_steps.h"
 #include "neutral/solver.h"
 
 namespace neutral::io {
-
-inline constexpr std::int64_t max_steps = 1'000'000;
-
-struct TimeSteps {
-  std::vector<double> edges{0.0, infinity};
-  double step = 0.0;  ///< of equal steps, or 0
-
-  [[nodiscard]] std::size_t count() const { return edges.size() - 1; }
-  [[nodiscard]] Timing timing() const { return edges.back() == infinity ? Timing::steady : Timing::stepped; }
-};
 
 /// Densities that stay in their file until a solver is made.
 struct DensityFile {
@@ -45,6 +36,7 @@ struct Deck {
   Plan plan;
   double memory_bytes = 0.0;  ///< the solver's, and that of reading and writing
 
+  [[nodiscard]] Timing timing() const { return time.edges.back() == infinity ? Timing::steady : Timing::stepped; }
   /// True for a steady run of rates, whose results are per second.
   [[nodiscard]] bool per_second() const;
   [[nodiscard]] Extents extents() const;
@@ -54,6 +46,9 @@ struct Deck {
 /// allocates nothing for each cell, and refuses a problem that memory cannot hold. Throws BadInput.
 Deck read_deck(const std::filesystem::path& path, const std::vector<Override>& overrides = {},
                const Plugins& plugins = {});
+
+/// The same for a tree that has been read already, from `files`: a host's deck, less the keys that are the host's own.
+Deck read_deck(const std::filesystem::path& path, Value tree, InputFiles files, const Plugins& plugins = {});
 
 /// Reads only the [run] table, with the overrides. Throws BadInput.
 RunSettings read_run_settings(const std::filesystem::path& path, const std::vector<Override>& overrides);

@@ -20,6 +20,9 @@ std::vector<ZoneResult> read_zones(const Deck& deck, const Solver& solver, Perio
 /// [nuclide][group], without those that the zone is not split by.
 Extents extents_of(const Zone& zone, const ZoneTally& tally);
 
+/// Writes the scores and the zones of the run, or of the last step, and returns the fields by cell.
+std::vector<XdmfField> write_tallies(Hdf5Writer& file, const Deck& deck, const Solver& solver, Period period);
+
 struct RunRecord {
   Options options;  ///< with every "auto" settled
   std::vector<StepReport> steps;

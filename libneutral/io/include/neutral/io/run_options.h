@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "neutral/io/mesh_file.h"
 #include "neutral/io/node.h"
 #include "neutral/io/override.h"
 #include "neutral/options.h"
@@ -21,8 +22,7 @@ struct RunSettings {
   Options options{};
   std::optional<std::int64_t> table_points{};
   std::optional<std::filesystem::path> cross_sections{};
-  std::optional<std::filesystem::path> output{};  ///< an empty path is "none"
-  Origin output_origin{};
+  Output output{};
 
   // What the program is to do with the deck. The command line's own options of these names are not overrides.
   bool json = false;
@@ -55,6 +55,7 @@ struct RunOption {
 };
 
 const std::vector<RunOption>& run_options();
+Names option_names();
 
 /// "run.block_size" for the name of an option, such as "block-size". Any other key is returned as it is.
 std::string deck_key(std::string_view key);

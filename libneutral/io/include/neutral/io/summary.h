@@ -5,14 +5,12 @@
 #include <string>
 
 #include "neutral/io/run.h"
+#include "neutral/io/summary_parts.h"
 
 namespace neutral::io {
 
 /// Each option that bears on the run, with the value that `settled` gives it.
 Value config_tree(const Deck& deck, const Options& settled);
-Value paths_tree(const std::vector<std::filesystem::path>& paths);
-/// A line for each file, such as "Read     data/csp.toml".
-std::string paths_text(std::string_view label, const std::vector<std::filesystem::path>& paths);
 
 Value run_tree(const Deck& deck, const RunRecord& record, double total_seconds);
 std::string run_text(const Deck& deck, const RunRecord& record, double total_seconds);
