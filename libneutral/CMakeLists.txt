@@ -85,8 +85,15 @@ neutral_add_simd_sources(neutral
   algorithms/wave_worker.cpp
   tally/tile_scorer.cpp)
 add_library(neutral::neutral ALIAS neutral)
-set_target_properties(neutral PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_features(neutral PUBLIC cxx_std_20)
+# CMake refuses a feature of C++ in the folder of a host that has no C++ compiler.
+target_compile_features(neutral INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
 target_include_directories(neutral PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/include")
 target_link_libraries(neutral PRIVATE neutral_internal OpenMP::OpenMP_CXX)
+if(NOT BUILD_SHARED_LIBS)
+  # The C++ run time, which the linker of a C or Fortran host leaves out.
+  set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(REMOVE_ITEM runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+  target_link_libraries(neutral INTERFACE ${runtime})
+endif()
 add_subdirectory(algorithms/cuda)
+neutral_install_library(neutral "Monte Carlo neutron transport for multiphysics codes")

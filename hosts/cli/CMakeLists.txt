@@ -3,3 +3,4 @@ set_target_properties(neutral_cli PROPERTIES OUTPUT_NAME neutral)
 target_link_libraries(neutral_cli PRIVATE neutral::io fmt::fmt ${CMAKE_DL_LIBS})
 # The program only passes arguments on.
 target_compile_options(neutral_cli PRIVATE -O0)
+neutral_install_program(neutral_cli)

@@ -7,7 +7,7 @@ find_package(tomlplusplus REQUIRED)
 
 # What any package's program needs: its command line, deck trees, meshes, errors, result files and progress. Of the core
 # it uses only the geometry.
-add_library(neutral_io_common STATIC
+add_library(neutral_io_common
   common/command_line.cpp
   common/csv.cpp
   common/deck_tree.cpp
@@ -32,7 +32,7 @@ add_library(neutral_io_common STATIC
 add_library(neutral::io_common ALIAS neutral_io_common)
 target_include_directories(neutral_io_common PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/libneutral/include>")
-target_compile_features(neutral_io_common PUBLIC cxx_std_20)
+target_compile_features(neutral_io_common INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
 target_link_libraries(neutral_io_common PRIVATE
   CLI11::CLI11 fmt::fmt HDF5::HDF5 nlohmann_json::nlohmann_json pugixml::pugixml Threads::Threads tomlplusplus::tomlplusplus)
 # Optimising CLI11 would take longer than compiling it.
@@ -40,7 +40,7 @@ set_source_files_properties(common/command_line.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS NEUTRAL_VERSION="${PROJECT_VERSION}")
 
 # Transport's decks, results, summaries and sweeps.
-add_library(neutral_io STATIC
+add_library(neutral_io
   nuclear/composition.cpp
   nuclear/laws.cpp
   nuclear/library.cpp
@@ -66,8 +66,9 @@ add_library(neutral_io STATIC
 add_library(neutral::io ALIAS neutral_io)
 target_link_libraries(neutral_io PUBLIC neutral::io_common neutral::neutral PRIVATE fmt::fmt HDF5::HDF5 pugixml::pugixml)
 
-set_target_properties(neutral_io_common neutral_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
 foreach(target neutral_io_common neutral_io)
   # Nothing here is hot, and this level compiles much faster.
   target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 endforeach()
+neutral_install_library(neutral_io_common "Decks and result files, for any of neutral's packages")
+neutral_install_library(neutral_io "Decks, nuclear data and result files for neutral")
