@@ -39,7 +39,13 @@ function(neutral_add_simd_sources target)
   endforeach()
 endfunction()
 
+# Meshes and shapes, which the programs that have no transport read too.
+add_library(neutral_geometry OBJECT mesh/axes.cpp mesh/shapes.cpp solver/require.cpp)
+set_target_properties(neutral_geometry PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(neutral_geometry PRIVATE neutral_internal)
+
 add_library(neutral
+  $<TARGET_OBJECTS:neutral_geometry>
   algorithms/stuck.cpp
   algorithms/tiled/binner.cpp
   algorithms/tiled/merger.cpp
@@ -48,7 +54,6 @@ add_library(neutral
   algorithms/waves.cpp
   bank/census.cpp
   bank/population.cpp
-  mesh/axes.cpp
   mesh/cells.cpp
   mesh/terrain.cpp
   simd/dispatch.cpp
@@ -56,7 +61,6 @@ add_library(neutral
   solver/cuda_backend.cpp
   solver/devices.cpp
   solver/plan.cpp
-  solver/require.cpp
   solver/setup.cpp
   solver/solver.cpp
   solver/validate.cpp

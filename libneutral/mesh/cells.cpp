@@ -9,78 +9,9 @@
 namespace neutral::core {
 namespace {
 
-double centre_of(const std::vector<double>& edges, std::int64_t cell) { return 0.5 * (edges[cell] + edges[cell + 1]); }
-
-Vector unit_axis(const Cylinder& cylinder) {
-  const auto& [u, v, w] = cylinder.axis;
-  const double length = std::hypot(u, v, w);
-  return {u / length, v / length, w / length};
-}
-
-Box around(const Vector& centre, const Vector& reach) {
-  constexpr double margin = 1.0 + 1e-9;
-  Box box;
-  for (int axis = 0; axis < 3; ++axis) {
-    box.lower[axis] = centre[axis] - margin * reach[axis];
-    box.upper[axis] = centre[axis] + margin * reach[axis];
-  }
-  return box;
-}
-
-Box bounds_of(const Box& box) { return box; }
-Box bounds_of(const Sphere& sphere) { return around(sphere.centre, {sphere.radius, sphere.radius, sphere.radius}); }
-Box bounds_of(const Cylinder& cylinder) {
-  Vector reach = unit_axis(cylinder);
-  for (double& part : reach) part = cylinder.radius + (part == 0.0 ? 0.0 : 0.5 * cylinder.length * std::abs(part));
-  return around(cylinder.centre, reach);
-}
-
-Vector offset_from(const Vector& centre, const Mesh& mesh, const Index3& cell) {
-  Vector offset{};
-  for (int axis = 0; axis < mesh.dimensions(); ++axis) {
-    offset[axis] = centre_of(mesh.edges(axis), cell[axis]) - centre[axis];
-  }
-  return offset;
-}
-
-double dot(const Vector& a, const Vector& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-
-/// Whether a shape holds a cell that is within its bounds.
-auto test_for(const Box& /*box*/, const Mesh& /*mesh*/) {
-  return [](const Index3& /*cell*/) { return true; };
-}
-auto test_for(const Sphere& sphere, const Mesh& mesh) {
-  return [&](const Index3& cell) {
-    const Vector offset = offset_from(sphere.centre, mesh, cell);
-    return dot(offset, offset) < sphere.radius * sphere.radius;
-  };
-}
-auto test_for(const Cylinder& cylinder, const Mesh& mesh) {
-  return [&, along = unit_axis(cylinder)](const Index3& cell) {
-    Vector offset = offset_from(cylinder.centre, mesh, cell);
-    const double height = dot(offset, along);
-    for (int axis = 0; axis < 3; ++axis) offset[axis] -= height * along[axis];
-    return 2.0 * std::abs(height) < cylinder.length && dot(offset, offset) < cylinder.radius * cylinder.radius;
-  };
-}
-
 Tile whole(const Mesh& mesh) { return {{0, 0, 0}, mesh.shape()}; }
 
 }  // namespace
-
-Tile cells_in(const Mesh& mesh, const Box& box) {
-  Tile tile{{0, 0, 0}, {1, 1, 1}};
-  for (int axis = 0; axis < mesh.dimensions(); ++axis) {
-    const auto centres_below = [&](double limit) {
-      const auto& edges = mesh.edges(axis);
-      const auto is_below = [&](const double& edge) { return centre_of(edges, &edge - edges.data()) < limit; };
-      return std::partition_point(edges.begin(), edges.end() - 1, is_below) - edges.begin();
-    };
-    tile.first[axis] = centres_below(box.lower[axis]);
-    tile.size[axis] = centres_below(box.upper[axis]) - tile.first[axis];
-  }
-  return tile;
-}
 
 void for_each_row(const Team& team, const Tile& box, const std::function<void(const Index3&, std::int64_t)>& visit) {
   constexpr std::int64_t grain = 1 << 17;

@@ -6,7 +6,7 @@
 #include <functional>
 #include <string>
 
-#include "mesh/tiling.h"
+#include "mesh/shapes.h"
 #include "neutral/cell_array.h"
 #include "neutral/limits.h"
 #include "support/buffer.h"
@@ -20,9 +20,6 @@ struct Cells {
   Buffer<std::uint16_t> material;
   std::uint16_t void_material = 0;
 };
-
-/// The cells whose centres are in a box.
-Tile cells_in(const Mesh& mesh, const Box& box);
 
 /// Calls visit(first cell, cells) from the team's threads, for pieces of rows along x that cover the box.
 void for_each_row(const Team& team, const Tile& box, const std::function<void(const Index3&, std::int64_t)>& visit);

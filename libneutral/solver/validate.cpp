@@ -7,6 +7,7 @@
 #include <numeric>
 #include <set>
 
+#include "mesh/shapes.h"
 #include "neutral/limits.h"
 #include "neutral/names.h"
 #include "solver/require.h"
@@ -19,23 +20,7 @@
 namespace neutral::core {
 namespace {
 
-constexpr std::string_view axis_names = "xyz";
-
 std::string source_key(std::size_t index) { return fmt::format("sources.{}", index); }
-
-void validate_mesh(const Mesh& mesh) {
-  double cells = 1.0;
-  for (int axis = 0; axis < mesh.dimensions(); ++axis) {
-    const std::string key = fmt::format("mesh.{}", axis_names[axis]);
-    require_rising(key, mesh.edges(axis));
-    require_resolved(key, mesh.edges(axis));
-    require_count(key + ".cells", mesh.shape()[axis], 1, limits::cells_per_axis);
-    cells *= static_cast<double>(mesh.shape()[axis]);
-  }
-  if (cells > static_cast<double>(limits::cells)) {
-    throw InputError("mesh", fmt::format("has {:.0f} cells. The limit is {}.", cells, limits::cells));
-  }
-}
 
 void validate(const std::string& key, const CrossSection& barns) {
   if (const auto* table = std::get_if<Table>(&barns)) {
@@ -62,37 +47,6 @@ void validate(const std::string& key, const OneSpeed& material) {
 }
 
 void validate(const std::string& key, const Evaluated& material) { evaluated::validate(key, material); }
-
-void require_point(const std::string& key, const Vector& point, int dimensions) {
-  for (int axis = 0; axis < dimensions; ++axis) require_finite(key, point[axis]);
-}
-
-void require_direction(const std::string& key, const Vector& vector) {
-  require_point(key, vector, 3);
-  if (vector == Vector{}) throw InputError(key, "is [0, 0, 0]. A direction must have a length.");
-}
-
-void validate(const std::string& key, const Box& box, int dimensions) {
-  for (int axis = 0; axis < dimensions; ++axis) {
-    if (!(box.lower[axis] < box.upper[axis])) {
-      throw InputError(key + (std::isnan(box.lower[axis]) ? ".lower" : ".upper"),
-                       fmt::format("the box runs from {} to {} along {}. Its upper corner must be above its lower.",
-                                   box.lower[axis], box.upper[axis], axis_names[axis]));
-    }
-  }
-}
-
-void validate(const std::string& key, const Sphere& sphere, int dimensions) {
-  require_point(key + ".sphere.centre", sphere.centre, dimensions);
-  require_positive(key + ".sphere.radius", sphere.radius);
-}
-
-void validate(const std::string& key, const Cylinder& cylinder, int dimensions) {
-  require_point(key + ".cylinder.centre", cylinder.centre, dimensions);
-  require_positive(key + ".cylinder.radius", cylinder.radius);
-  require_direction(key + ".cylinder.axis", cylinder.axis);
-  if (cylinder.length != infinity) require_positive(key + ".cylinder.length", cylinder.length);
-}
 
 void validate(const std::string& key, double line) { require_positive(key, line); }
 
@@ -180,7 +134,7 @@ void validate_scores(const std::string& key, const std::vector<Score>& scores, b
 }
 
 void validate(const std::string& key, const Zone& zone, const Mesh& mesh) {
-  if (zone.box) validate(key, *zone.box, mesh.dimensions());
+  if (zone.box) validate_shape(key, *zone.box, mesh.dimensions());
   if (zone.scores.empty()) throw InputError(key + ".scores", "is empty. A zone needs at least one score.");
   validate_scores(key + ".scores", zone.scores, !zone.faces.empty());
   for (const Score score : zone.scores) {
@@ -228,7 +182,7 @@ void validate_regions(const Problem& problem, const std::set<std::string_view>& 
   for (std::size_t n = 0; n < problem.regions.size(); ++n) {
     const Region& region = problem.regions[n];
     const std::string key = fmt::format("regions.{}", n);
-    std::visit([&](const auto& shape) { validate(key, shape, problem.mesh.dimensions()); }, region.shape);
+    validate_shape(key, region.shape, problem.mesh.dimensions());
     require_material(key, region.material, names);
     if (const auto* density = std::get_if<double>(&region.density)) require_not_negative(key + ".density", *density);
   }
