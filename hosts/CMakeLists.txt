@@ -1,1 +1,2 @@
+add_subdirectory(fields)
 add_subdirectory(cli)
