@@ -1,16 +1,16 @@
 # Grids, arrays and loops for the companion solvers. It compiles the few general files of libneutral that it needs, so
 # that it links no transport.
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-set(general mesh/axes.cpp simd/dispatch.cpp solver/require.cpp support/buffer.cpp support/team.cpp)
+set(general simd/dispatch.cpp support/buffer.cpp support/team.cpp)
 list(TRANSFORM general PREPEND "${PROJECT_SOURCE_DIR}/libneutral/")
 
-add_library(neutral_fields exchange.cpp executor.cpp grid.cpp ${general})
+add_library(neutral_fields exchange.cpp executor.cpp grid.cpp ${general} $<TARGET_OBJECTS:neutral_geometry>)
 add_library(neutral::fields ALIAS neutral_fields)
 target_compile_features(neutral_fields PUBLIC cxx_std_20)
 target_include_directories(neutral_fields PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/include" "${CMAKE_CURRENT_SOURCE_DIR}/..")
 # Or the compiler may not turn a kernel's choices into vector selects.
 target_compile_options(neutral_fields PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-fno-trapping-math>")
-target_link_libraries(neutral_fields PUBLIC neutral_internal PRIVATE OpenMP::OpenMP_CXX)
+target_link_libraries(neutral_fields PUBLIC $<BUILD_INTERFACE:neutral_internal> PRIVATE fmt::fmt OpenMP::OpenMP_CXX)
 
 # Adds the .cu files that name a target's kernels, in a build with CUDA: see kernels.cuh.
 function(neutral_add_gpu_kernels target)

@@ -18,9 +18,6 @@ struct GridView {
   }
 };
 
-/// Throws InputError unless the edges make a mesh.
-void require_mesh(const Mesh& mesh);
-
 /// A checked mesh, with its widths in an executor's memory. It takes no notice of Mesh::boundary.
 class Grid {
  public:
