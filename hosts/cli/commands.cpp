@@ -1,6 +1,5 @@
 #include "commands.h"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include "neutral/io/program.h"
@@ -11,22 +10,9 @@
 namespace neutral::cli {
 namespace {
 
-/// The libraries stay loaded, since the trackers and lookups that they register are their code.
-Plugins load_plugins(const std::vector<std::string>& files) {
-  Plugins plugins;
-  for (const std::string& file : files) {
-    // A bare name would be looked for among the system's libraries.
-    void* library = dlopen((std::filesystem::path(".") / file).c_str(), RTLD_NOW | RTLD_LOCAL);
-    void* entry = library != nullptr ? dlsym(library, "neutral_register") : nullptr;
-    if (entry == nullptr) throw io::BadInput(io::option_origin("--plugin"), {}, dlerror());
-    reinterpret_cast<decltype(&neutral_register)>(entry)(plugins);
-  }
-  return plugins;
-}
-
 void run(const Arguments& arguments, const Plugins& plugins) {
   const io::Stopwatch clock;
-  const io::Deck deck = io::read_deck(arguments.deck, arguments.overrides, plugins);
+  const io::Deck deck = io::read_deck(arguments.deck, arguments.overrides, {.options = {.plugins = plugins}});
   io::ProgressBar bar;
   const io::RunRecord record = io::run_deck(deck, [&](std::size_t step, double done) {
     bar.show(done, fmt::format("step {} of {}", step, deck.time.count()));
@@ -37,7 +23,7 @@ void run(const Arguments& arguments, const Plugins& plugins) {
 }
 
 void check(const Arguments& arguments, const Plugins& plugins) {
-  const io::Deck deck = io::read_deck(arguments.deck, arguments.overrides, plugins);
+  const io::Deck deck = io::read_deck(arguments.deck, arguments.overrides, {.options = {.plugins = plugins}});
   io::check_deck(deck);
   io::print(arguments.json || deck.run.json ? io::to_json(io::check_tree(deck)) : io::check_text(deck));
 }
@@ -86,7 +72,7 @@ void sweep(const Arguments& arguments, const Plugins& plugins) {
 }  // namespace
 
 void execute(const Arguments& arguments) {
-  const Plugins plugins = load_plugins(arguments.plugins);
+  const Plugins plugins = io::load_plugins(arguments.plugins, io::option_origin("--plugin"));
   switch (arguments.command) {
     case Command::run:
       return run(arguments, plugins);

@@ -64,7 +64,7 @@ add_library(neutral_io
   transport/table_file.cpp
   transport/tallies.cpp)
 add_library(neutral::io ALIAS neutral_io)
-target_link_libraries(neutral_io PUBLIC neutral::io_common neutral::neutral PRIVATE fmt::fmt HDF5::HDF5 pugixml::pugixml)
+target_link_libraries(neutral_io PUBLIC neutral::io_common neutral::neutral PRIVATE fmt::fmt HDF5::HDF5 pugixml::pugixml ${CMAKE_DL_LIBS})
 
 foreach(target neutral_io_common neutral_io)
   # Nothing here is hot, and this level compiles much faster.

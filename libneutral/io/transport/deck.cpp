@@ -17,9 +17,13 @@ namespace {
 constexpr auto sections =
     std::to_array<std::string_view>({"mesh", "boundary", "materials", "regions", "sources", "time", "tallies", "run"});
 
-Value read_tree(const std::filesystem::path& path, std::vector<Override> overrides, InputFiles& files) {
+/// Takes out the overrides that name entries of a .params deck.
+Value read_tree(const std::filesystem::path& path, std::vector<Override>& overrides, InputFiles& files) {
   files.add(path);
-  Value tree = is_params(path) ? translate_params(path, overrides, files) : read_toml(path);
+  return is_params(path) ? translate_params(path, overrides, files) : read_toml(path);
+}
+
+Value overridden(Value tree, const std::vector<Override>& overrides) {
   apply_overrides(tree, overrides, option_names(), {sections.begin(), sections.end()});
   return tree;
 }
@@ -33,6 +37,16 @@ Solver make_solver(const Deck& deck, Problem problem, const Options& options) {
     return Solver(problem, options);
   } catch (const InputError& error) {
     throw locate(deck, error);
+  }
+}
+
+Plan plan_of(const Deck& deck) {
+  try {
+    return plan(deck.problem, deck.run.options, deck.timing());
+  } catch (const InputError&) {
+    if (!deck.hosted) throw;
+    // A host needs no [time] to take steps, so its sources need not suit a steady solve.
+    return plan(deck.problem, deck.run.options, Timing::stepped);
   }
 }
 
@@ -83,45 +97,49 @@ bool Deck::per_second() const {
 
 Extents Deck::extents() const { return extents_of(problem.mesh); }
 
-Deck read_deck(const std::filesystem::path& path, const std::vector<Override>& overrides, const Plugins& plugins) {
+Deck read_deck(const std::filesystem::path& path, const std::vector<Override>& overrides, const Caller& caller) {
   InputFiles files;
-  Value tree = read_tree(path, overrides, files);
-  return read_deck(path, std::move(tree), std::move(files), plugins);
+  std::vector<Override> left = overrides;
+  Value tree = read_tree(path, left, files);
+  return read_deck(path, std::move(tree), std::move(files), caller, left);
 }
 
-Deck read_deck(const std::filesystem::path& path, Value tree, InputFiles files, const Plugins& plugins) {
+Deck read_deck(const std::filesystem::path& path, Value tree, InputFiles files, const Caller& caller,
+               const std::vector<Override>& overrides) {
   Deck deck;
   deck.path = path;
-  deck.tree = std::move(tree);
+  deck.hosted = caller.hosted;
+  deck.tree = overridden(std::move(tree), overrides);
   deck.files = std::move(files);
   const Node root(deck.tree);
   root.allow({sections.begin(), sections.end()});
-  deck.run = read_run(root.at("run"));
-  deck.run.options.plugins = plugins;
+  deck.run = read_run(root.at("run"), caller.options);
   deck.problem.mesh = read_bounded_mesh(root);
   read_materials(root, deck);
   if (const auto regions = root.find("regions")) read_regions(*regions, deck);
-  deck.problem.sources = read_sources(root.at("sources"), deck.problem.mesh);
+  if (!deck.hosted || root.find("sources")) deck.problem.sources = read_sources(root.at("sources"), deck.problem.mesh);
   if (const auto time = root.find("time")) deck.time = read_time(*time);
   if (const auto tallies = root.find("tallies")) read_tallies(*tallies, deck);
   try {
-    deck.plan = plan(deck.problem, deck.run.options, deck.timing());
+    deck.plan = plan_of(deck);
     // Resampled tables can be large, so they are made only for a deck that is otherwise sound.
     if (deck.run.table_points) {
       resample_tables(root.at("run").at("table_points"), deck.problem);
-      deck.plan = plan(deck.problem, deck.run.options, deck.timing());
+      deck.plan = plan_of(deck);
     }
   } catch (const InputError& error) {
     throw locate(deck, error);
   }
-  require_emission(root.at("sources"), deck);
+  if (!deck.hosted) require_emission(root.at("sources"), deck);
   estimate_memory(deck);
   return deck;
 }
 
 RunSettings read_run_settings(const std::filesystem::path& path, const std::vector<Override>& overrides) {
   InputFiles files;
-  Value tree = read_tree(path, overrides, files);
+  std::vector<Override> left = overrides;
+  Value tree = read_tree(path, left, files);
+  tree = overridden(std::move(tree), left);
   return read_run(Node(tree).at("run"));
 }
 

@@ -55,7 +55,7 @@ NuclearLibrary& EvaluatedReader::library(const Node& material) {
 
 decltype(Material::makeup) EvaluatedReader::read(const Node& material) {
   const Composition composition = read_composition(material);
-  if (!is_used(material.name())) return OneSpeed{};
+  if (!deck_.hosted && !is_used(material.name())) return OneSpeed{};
   try {
     Evaluated evaluated = library(material).material(composition);
     for (const std::filesystem::path& file : library_->files_read()) deck_.files.add(file);

@@ -12,7 +12,8 @@ class EvaluatedReader {
  public:
   EvaluatedReader(const Node& root, Deck& deck) : root_(root), deck_(deck) {}
 
-  /// A material that no region uses is only checked for its form, and stands in the problem as an empty one.
+  /// Unless the deck is hosted, a material that no region uses is only checked for its form, and stands in the problem
+  /// as an empty one.
   decltype(Material::makeup) read(const Node& material);
 
  private:

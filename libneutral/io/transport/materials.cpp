@@ -28,7 +28,8 @@ class TableReader {
 
   CrossSection read(const std::optional<Node>& node) {
     if (!node) return 0.0;
-    if (node->is_table() || node->is_list()) node->must_be("a number in barns, or the name of a file");
+    if (node->is_table()) return counted(*node, read_inline_table(*node, "barns"));
+    if (node->is_list()) node->must_be("a number in barns, the name of a file, or { energy = [...], barns = [...] }");
     if (!node->is_text() || parse_number(node->text())) return node->number();
 
     const bool builtin = node->is(builtin_table);
@@ -36,12 +37,16 @@ class TableReader {
     const auto [entry, fresh] = tables_.try_emplace(file.string());
     Table& table = entry->second;
     if (fresh) table = builtin ? miniapp_table() : read_table(file);
-    points_ += std::ssize(table.barns);
-    limit_points(*node, points_);
-    return table;
+    return counted(*node, table);
   }
 
  private:
+  Table counted(const Node& node, Table table) {
+    points_ += std::ssize(table.barns);
+    limit_points(node, points_);
+    return table;
+  }
+
   InputFiles& files_;
   std::map<std::string, Table> tables_;
   std::int64_t points_ = 0;

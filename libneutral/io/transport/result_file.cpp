@@ -25,7 +25,7 @@ void write_zones(Hdf5Writer& file, const Deck& deck, const Solver& solver, Perio
     const std::string place = group + '/' + zone.name;
     for (std::size_t n = 0; n < tallies.size(); ++n) {
       const std::string score = place + '/' + name(zone.scores[n]);
-      const std::string units = units_of(zone.scores[n], deck, &zone);
+      const std::string units = units_of(zone.scores[n], deck.per_second(), &zone);
       write_estimates(file, score, tallies[n].bins, extents_of(zone, tallies[n]), units);
       write_estimates(file, score + "/total", {tallies[n].total}, {}, units);
     }
@@ -43,7 +43,7 @@ std::vector<XdmfField> write_scores(Hdf5Writer& file, const Deck& deck, const So
     const auto write = [&](const std::vector<double>& values, const char* dataset, const char* suffix) {
       fields.push_back({fmt::format("{}{}{}", period == Period::run ? "" : "step_", name(score), suffix),
                         fmt::format("{}/{}/{}", group, name(score), dataset)});
-      file.write(fields.back().dataset, values, deck.extents(), units_of(score, deck));
+      file.write(fields.back().dataset, values, deck.extents(), units_of(score, deck.per_second()));
     };
     const CellTally tally = solver.tally(score, period);
     write(tally.mean, "mean", "");

@@ -1,5 +1,7 @@
 #include "neutral/io/run_options.h"
 
+#include <dlfcn.h>
+
 #include <type_traits>
 
 #include "neutral/io/deck_tree.h"
@@ -156,6 +158,18 @@ const std::vector<RunOption>& run_options() {
 
 std::string deck_key(std::string_view key) { return deck_key(key, option_names()); }
 
+Plugins load_plugins(const std::vector<std::string>& files, const Origin& origin) {
+  Plugins plugins;
+  for (const std::string& file : files) {
+    // A bare name would be looked for among the system's libraries.
+    void* library = dlopen((std::filesystem::path(".") / file).c_str(), RTLD_NOW | RTLD_LOCAL);
+    void* entry = library != nullptr ? dlsym(library, "neutral_register") : nullptr;
+    if (entry == nullptr) throw BadInput(origin, {}, dlerror());
+    reinterpret_cast<decltype(&neutral_register)>(entry)(plugins);
+  }
+  return plugins;
+}
+
 Names option_names() {
   Names names;
   for (const RunOption& option : run_options()) {
@@ -164,10 +178,10 @@ Names option_names() {
   return names;
 }
 
-RunSettings read_run(const Node& run) {
+RunSettings read_run(const Node& run, const Options& defaults) {
   if (const auto plugin = run.find("plugin"))
     plugin->fail("a deck cannot load code. Use --plugin on the command line.");
-  RunSettings settings;
+  RunSettings settings{defaults};
   for (const RunOption& option : run_options()) {
     if (const auto node = run.find(option.name)) option.read(*node, settings);
   }

@@ -13,13 +13,13 @@ void read_materials(const Node& root, Deck& deck);
 void read_regions(const Node& regions, Deck& deck);
 std::vector<Source> read_sources(const Node& sources, const Mesh& mesh);
 void read_tallies(const Node& tallies, Deck& deck);
-RunSettings read_run(const Node& run);
+RunSettings read_run(const Node& run, const Options& defaults = {});
 
 void resample_tables(const Node& table_points, Problem& problem);
 double table_bytes(Problem& problem);
 
-/// Of a score's values, as results label them.
-std::string units_of(Score score, const Deck& deck, const Zone* zone = nullptr);
+/// A table that stands in the deck, as { energy = [...], VALUES = [...] }.
+Table read_inline_table(const Node& node, std::string_view values);
 
 /// Translates a .params deck into a TOML deck's tree. It applies the overrides that name its entries, and removes them.
 Value translate_params(const std::filesystem::path& path, std::vector<Override>& overrides, InputFiles& files);

@@ -43,7 +43,7 @@ std::string zones_text(const Deck& deck, const RunRecord& record) {
   for (const auto& [zone, tallies] : record.zones) {
     text += summary_line("Zone", zone.name);
     for (std::size_t n = 0; n < tallies.size(); ++n) {
-      text += estimate_line(name(zone.scores[n]), tallies[n].total, units_of(zone.scores[n], deck, &zone));
+      text += estimate_line(name(zone.scores[n]), tallies[n].total, units_of(zone.scores[n], deck.per_second(), &zone));
     }
   }
   return text.empty() ? text : text + '\n';

@@ -26,6 +26,37 @@ Value ledger_tree(const Ledger& ledger) {
                  {"end", ledger.end}};
 }
 
+/// A number, a list by group or by nuclide, or a list for each nuclide by group.
+Value bins_tree(const ZoneTally& tally, const Extents& extents, const std::function<Value(const Estimate&)>& pick) {
+  Value::Array values;
+  for (const Estimate& bin : tally.bins) values.push_back(pick(bin));
+  if (extents.size() < 2) return extents.empty() ? values.front() : values;
+  Value::Array rows;
+  for (auto row = values.begin(); row != values.end(); row += tally.groups)
+    rows.emplace_back(Value::Array(row, row + tally.groups));
+  return rows;
+}
+
+Value zones_tree(const std::vector<ZoneResult>& results) {
+  Value zones = Members{};
+  for (const auto& [zone, tallies] : results) {
+    Value& tree = zones.put(zone.name, Members{});
+    if (!zone.group_edges.empty()) tree.put("group_edges", list(zone.group_edges));
+    if (zone.by_nuclide) tree.put("nuclides", list(tallies.front().nuclides));
+    for (std::size_t n = 0; n < tallies.size(); ++n) tree.put(name(zone.scores[n]), zone_tally_tree(zone, tallies[n]));
+  }
+  return zones;
+}
+
+Value deck_tree(const Deck& deck, const Options& settled) {
+  return Members{{"config", config_tree(deck, settled)},
+                 {"files_read", paths_tree(deck.files.paths())},
+                 {"spectrum_cut", list(deck.plan.spectrum_cut)},
+                 {"memory_bytes", static_cast<std::int64_t>(deck.memory_bytes)}};
+}
+
+}  // namespace
+
 Value step_tree(const StepReport& step) {
   return Members{{"facets", step.facets},
                  {"collisions", step.collisions},
@@ -46,42 +77,12 @@ Value totals_tree(const Totals& totals, const Mesh& mesh) {
                  {"leakage_by_face", faces}};
 }
 
-/// A number, a list by group or by nuclide, or a list for each nuclide by group.
-Value bins_tree(const ZoneTally& tally, const Extents& extents, const std::function<Value(const Estimate&)>& pick) {
-  Value::Array values;
-  for (const Estimate& bin : tally.bins) values.push_back(pick(bin));
-  if (extents.size() < 2) return extents.empty() ? values.front() : values;
-  Value::Array rows;
-  for (auto row = values.begin(); row != values.end(); row += tally.groups)
-    rows.emplace_back(Value::Array(row, row + tally.groups));
-  return rows;
+Value zone_tally_tree(const Zone& zone, const ZoneTally& tally) {
+  const Extents extents = extents_of(zone, tally);
+  return Members{{"mean", bins_tree(tally, extents, [](const Estimate& bin) { return Value(bin.mean); })},
+                 {"std_err", tally.total.std_err ? bins_tree(tally, extents, error_tree) : Value()},
+                 {"total", estimate_tree(tally.total)}};
 }
-
-Value zones_tree(const std::vector<ZoneResult>& results) {
-  Value zones = Members{};
-  for (const auto& [zone, tallies] : results) {
-    Value& tree = zones.put(zone.name, Members{});
-    if (!zone.group_edges.empty()) tree.put("group_edges", list(zone.group_edges));
-    if (zone.by_nuclide) tree.put("nuclides", list(tallies.front().nuclides));
-    for (std::size_t n = 0; n < tallies.size(); ++n) {
-      const Extents extents = extents_of(zone, tallies[n]);
-      tree.put(name(zone.scores[n]),
-               Members{{"mean", bins_tree(tallies[n], extents, [](const Estimate& bin) { return Value(bin.mean); })},
-                       {"std_err", tallies[n].total.std_err ? bins_tree(tallies[n], extents, error_tree) : Value()},
-                       {"total", estimate_tree(tallies[n].total)}});
-    }
-  }
-  return zones;
-}
-
-Value deck_tree(const Deck& deck, const Options& settled) {
-  return Members{{"config", config_tree(deck, settled)},
-                 {"files_read", paths_tree(deck.files.paths())},
-                 {"spectrum_cut", list(deck.plan.spectrum_cut)},
-                 {"memory_bytes", static_cast<std::int64_t>(deck.memory_bytes)}};
-}
-
-}  // namespace
 
 Value config_tree(const Deck& deck, const Options& settled) {
   const RunSettings settings{settled, deck.run.table_points, deck.run.cross_sections};

@@ -172,7 +172,7 @@ Deck Sweep::read_row(const SweepRow& row) const {
   std::vector<Override> overrides = request_.overrides;
   std::ranges::remove_copy_if(row.choice, std::back_inserter(overrides), is_blank);
   for (const std::string& key : row.left_out) overrides.push_back({key, placed("auto", option_origin("--vary")), {}});
-  return read_deck(request_.deck, overrides, request_.plugins);
+  return read_deck(request_.deck, overrides, {.options = {.plugins = request_.plugins}});
 }
 
 Answer Sweep::time_row(SweepRow& row, bool keep_cells, const std::function<void(double done)>& progress) const {

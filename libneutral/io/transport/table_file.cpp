@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "neutral/io/deck.h"
 #include "neutral/io/text.h"
+#include "sections.h"
 
 namespace neutral::io {
 namespace {
@@ -42,6 +42,11 @@ double read_field(std::string_view field, std::string_view column, const Origin&
 }
 
 }  // namespace
+
+Table read_inline_table(const Node& node, std::string_view values) {
+  node.allow({"energy", values});
+  return {node.at("energy").numbers(), node.at(values).numbers()};
+}
 
 Table read_table(const std::filesystem::path& file) {
   const std::string text = read_text(file, max_table_bytes);

@@ -8,18 +8,6 @@
 namespace neutral::io {
 namespace {
 
-/// A name, or a reaction as 102 or "mt102".
-Score read_score(const Node& node) {
-  constexpr std::int32_t highest_mt = 999;
-  if (!node.is_text()) return reaction_score(static_cast<std::int32_t>(node.count(1, highest_mt)));
-  const std::string text = lower_case(node.text());
-  if (!text.starts_with("mt") && !parse_number(text)) return read_name<Score>(node);
-  for (std::int32_t mt = 1; mt <= highest_mt; ++mt) {
-    if (text == name(reaction_score(mt)) || text == std::to_string(mt)) return reaction_score(mt);
-  }
-  node.must_be(R"(a score's name, or a reaction from "mt1" to "mt999")");
-}
-
 std::vector<Score> read_scores(const Node& node) {
   std::vector<Score> scores;
   for (const Node& item : node.items()) {
@@ -50,7 +38,7 @@ Zone read_zone(const Node& node, Deck& deck) {
   if (const auto edges = node.find("group_edges")) zone.group_edges = edges->numbers();
   if (const auto by_nuclide = node.find("by_nuclide")) zone.by_nuclide = by_nuclide->boolean();
   if (const auto response = node.find("response")) {
-    Table table = read_table(deck.files.add(*response));
+    Table table = response->is_table() ? read_inline_table(*response, "factor") : read_table(deck.files.add(*response));
     zone.response = Response{std::move(table.energy_ev), std::move(table.barns)};
   }
   return zone;
@@ -68,6 +56,17 @@ std::string_view unit_of_count(Score score) {
 
 }  // namespace
 
+Score read_score(const Node& node) {
+  constexpr std::int32_t highest_mt = 999;
+  if (!node.is_text()) return reaction_score(static_cast<std::int32_t>(node.count(1, highest_mt)));
+  const std::string text = lower_case(node.text());
+  if (!text.starts_with("mt") && !parse_number(text)) return read_name<Score>(node);
+  for (std::int32_t mt = 1; mt <= highest_mt; ++mt) {
+    if (text == name(reaction_score(mt)) || text == std::to_string(mt)) return reaction_score(mt);
+  }
+  node.must_be(R"(a score's name, or a reaction from "mt1" to "mt999")");
+}
+
 void read_tallies(const Node& tallies, Deck& deck) {
   tallies.allow({"scores", "each_step", "cell_errors", "zones"});
   if (const auto scores = tallies.find("scores")) deck.problem.tallies.scores = read_scores(*scores);
@@ -78,9 +77,9 @@ void read_tallies(const Node& tallies, Deck& deck) {
   }
 }
 
-std::string units_of(Score score, const Deck& deck, const Zone* zone) {
-  std::string units = deck.per_second() ? "1/(m^2 s)" : "1/m^2";
-  if (score != Score::fluence) units = std::string(unit_of_count(score)) + (deck.per_second() ? "/s" : "");
+std::string units_of(Score score, bool per_second, const Zone* zone) {
+  std::string units = per_second ? "1/(m^2 s)" : "1/m^2";
+  if (score != Score::fluence) units = std::string(unit_of_count(score)) + (per_second ? "/s" : "");
   return zone != nullptr && zone->response ? units + " x response" : units;
 }
 

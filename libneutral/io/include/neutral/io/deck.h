@@ -26,6 +26,7 @@ struct Deck {
   std::filesystem::path path;
   Value tree;  ///< in the form of a TOML deck, with the overrides
   InputFiles files;
+  bool hosted = false;  ///< see Caller
 
   Problem problem;
   std::vector<DensityFile> density_files;
@@ -42,13 +43,22 @@ struct Deck {
   [[nodiscard]] Extents extents() const;
 };
 
+/// What only the code that reads a deck can say.
+struct Caller {
+  /// A host code will take the steps. It may bring its own particles and place the materials, so no source need emit,
+  /// and every material is loaded.
+  bool hosted = false;
+  Options options{};  ///< the deck's [run] table is read over these
+};
+
 /// Reads a TOML or .params deck, applies the overrides in order, and checks all but the densities in files. It
 /// allocates nothing for each cell, and refuses a problem that memory cannot hold. Throws BadInput.
 Deck read_deck(const std::filesystem::path& path, const std::vector<Override>& overrides = {},
-               const Plugins& plugins = {});
+               const Caller& caller = {});
 
 /// The same for a tree that has been read already, from `files`: a host's deck, less the keys that are the host's own.
-Deck read_deck(const std::filesystem::path& path, Value tree, InputFiles files, const Plugins& plugins = {});
+Deck read_deck(const std::filesystem::path& path, Value tree, InputFiles files, const Caller& caller = {},
+               const std::vector<Override>& overrides = {});
 
 /// Reads only the [run] table, with the overrides. Throws BadInput.
 RunSettings read_run_settings(const std::filesystem::path& path, const std::vector<Override>& overrides);
@@ -65,6 +75,11 @@ BadInput locate(const Deck& deck, const InputError& error);
 std::string deck_as_run(const Deck& deck);
 /// Equal for two decks that follow the same histories.
 std::string histories_key(const Deck& deck);
+
+/// A name, or a reaction as 102 or "mt102". Throws BadInput.
+Score read_score(const Node& node);
+/// Of a score's values, as results label them.
+std::string units_of(Score score, bool per_second, const Zone* zone = nullptr);
 
 /// A file of `energy_eV barns` lines. Throws BadInput.
 Table read_table(const std::filesystem::path& file);

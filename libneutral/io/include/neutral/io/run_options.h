@@ -60,4 +60,7 @@ Names option_names();
 /// "run.block_size" for the name of an option, such as "block-size". Any other key is returned as it is.
 std::string deck_key(std::string_view key);
 
+/// The libraries stay loaded, since the trackers and lookups that they register are their code.
+Plugins load_plugins(const std::vector<std::string>& files, const Origin& origin);
+
 }  // namespace neutral::io

@@ -9,6 +9,9 @@
 
 namespace neutral::io {
 
+Value step_tree(const StepReport& step);
+Value totals_tree(const Totals& totals, const Mesh& mesh);
+Value zone_tally_tree(const Zone& zone, const ZoneTally& tally);
 /// Each option that bears on the run, with the value that `settled` gives it.
 Value config_tree(const Deck& deck, const Options& settled);
 
