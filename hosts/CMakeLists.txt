@@ -1,2 +1,3 @@
 add_subdirectory(fields)
+add_subdirectory(diffusion)
 add_subdirectory(cli)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <deque>
+
+#include "diffusion/level.h"
+
+namespace neutral::diffusion {
+
+/// The preconditioner: one V-cycle over levels that are each coarser along one axis.
+class Multigrid {
+ public:
+  /// Allocates the levels that the cells' sizes call for.
+  Multigrid(const Executor& executor, const Spacing& spacing);
+
+  static double bytes(Spacing spacing);
+
+  /// The caller fills in its conductances and sinks, and its load.
+  [[nodiscard]] Level& finest() { return levels_.front(); }
+  [[nodiscard]] const Level& finest() const { return levels_.front(); }
+
+  /// Makes the finest level's Matrix::inverse, and as many coarser levels as help.
+  void set_up();
+
+  /// Makes finest().values an approximate solution for finest().load, by a symmetric and positive operator.
+  /// `scratch` is as large as those, and holds finite numbers.
+  void cycle(Values& scratch);
+
+ private:
+  /// Whether the level needs a coarser one.
+  bool invert(Level& level, int axis);
+  /// The share of the pairs that are misfits.
+  double place_nodes(Level& level, int axis);
+  int choose_axis(Level& level);
+  void coarsen(Level& fine, Level& coarse);
+  void sweep(Level& level, int colour);
+
+  const Executor& executor_;
+  std::deque<Level> levels_;
+  std::size_t last_ = 0;  ///< the coarsest level in use
+};
+
+}  // namespace neutral::diffusion
