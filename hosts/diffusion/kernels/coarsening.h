@@ -66,7 +66,7 @@ struct Invert {
     const double sink = inside * matrix.sink[n];
     inverse[n] = ratio(flag(faces + alone * sink > 0.0), faces + sink);
     hold[n] = inside * (crosswise[0] * x + crosswise[1] * y + crosswise[2] * z) + sink;
-    return {flag(faces > sink)};
+    return std::array{flag(faces > sink)};
   }
 };
 
