@@ -22,19 +22,23 @@ add_library(neutral_io_common
   common/params.cpp
   common/params_deck.cpp
   common/program.cpp
+  common/regions.cpp
+  common/simulation.cpp
   common/staged_file.cpp
   common/summary_parts.cpp
   common/text.cpp
   common/time_steps.cpp
   common/toml.cpp
   common/value.cpp
-  common/xdmf.cpp)
+  common/xdmf.cpp
+  $<TARGET_OBJECTS:neutral_geometry>)
 add_library(neutral::io_common ALIAS neutral_io_common)
 target_include_directories(neutral_io_common PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/libneutral/include>")
 target_compile_features(neutral_io_common INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
 target_link_libraries(neutral_io_common PRIVATE
   CLI11::CLI11 fmt::fmt HDF5::HDF5 nlohmann_json::nlohmann_json pugixml::pugixml Threads::Threads tomlplusplus::tomlplusplus)
+target_include_directories(neutral_io_common PRIVATE ${PROJECT_SOURCE_DIR}/libneutral)
 # Optimising CLI11 would take longer than compiling it.
 set_source_files_properties(common/command_line.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS NEUTRAL_VERSION="${PROJECT_VERSION}")

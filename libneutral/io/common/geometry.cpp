@@ -93,6 +93,17 @@ Shape read_shape(const Node& region, const Mesh& mesh) {
   return whole;
 }
 
+std::vector<std::pair<Face, Node>> read_faces(const std::optional<Node>& table, const Mesh& mesh) {
+  std::vector<std::pair<Face, Node>> faces;
+  if (!table) return faces;
+  table->allow(names_list<Face>());
+  for (const Node& side : table->members()) {
+    faces.emplace_back(from_name<Face>(side.name()).value_or(Face{}), side);
+    if (faces.back().first >= Face::z_min && mesh.dimensions() == 2) side.fail("a mesh without z has no such face.");
+  }
+  return faces;
+}
+
 Extents extents_of(const Mesh& mesh) {
   const auto shape = mesh.shape();
   return {shape.rend() - mesh.dimensions(), shape.rend()};

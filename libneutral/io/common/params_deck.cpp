@@ -175,6 +175,19 @@ Value ParamsDeck::box_by_corners(const Node& entry) const {
   return box_table(x_axis(root_).region(entry), y_axis(root_).region(entry), entry);
 }
 
+Value ParamsDeck::regions_of(const char* material, const Names& keys) const {
+  Value::Array regions;
+  for (const Node& entry : regions_) {
+    if (std::none_of(keys.begin(), keys.end(), [&entry](std::string_view key) { return entry.find(key); })) continue;
+    Value& region = regions.emplace_back(box(entry));
+    region.put("material", material);
+    for (const std::string_view key : keys) region.put(key, entry.at(key).value());
+    region = placed(std::move(region), entry.origin());
+  }
+  if (regions.empty()) root_.fail(fmt::format("has no problem_0 that gives {}.", join(keys, "and")));
+  return placed(std::move(regions), root_.origin().at(0, "problem_0, problem_1, ..."));
+}
+
 bool ParamsDeck::visit_dump() const { return root_.find("visit_dump") && root_.at("visit_dump").count(0, 1) == 1; }
 
 }  // namespace neutral::io

@@ -30,7 +30,7 @@ RunRecord take_steps(const Deck& deck, Solver& solver, const RunProgress& progre
   const TimeSteps& time = deck.time;
   for (std::size_t step = 1; step <= time.count(); ++step) {
     const Monitor monitor = [&](double done) {
-      if (progress) progress(step, (static_cast<double>(step - 1) + done) / static_cast<double>(time.count()));
+      if (progress) progress(step, time.done(step, done));
       return true;
     };
     try {

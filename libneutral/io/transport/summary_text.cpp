@@ -71,9 +71,13 @@ std::string totals_text(const Deck& deck, const RunRecord& record) {
 
 }  // namespace
 
+std::string results_text(const Deck& deck, const RunRecord& record) {
+  return totals_text(deck, record) + '\n' + zones_text(deck, record);
+}
+
 std::string run_text(const Deck& deck, const RunRecord& record, double total_seconds) {
   const auto events = static_cast<double>(record.facets + record.collisions);
-  return deck_text(deck, record.options) + '\n' + totals_text(deck, record) + '\n' + zones_text(deck, record) +
+  return deck_text(deck, record.options) + '\n' + results_text(deck, record) +
          summary_line("Events", fmt::format("{} facets, {} collisions; {} particles alive at the end", record.facets,
                                             record.collisions, record.steps.back().alive)) +
          summary_line("Time", fmt::format("{:.3f} s of transport ({:.3g} events/s), {:.3f} s in all",

@@ -14,6 +14,9 @@ using Shape = decltype(Region::shape);
 Mesh read_mesh(const Node& node);
 Extents extents_of(const Mesh& mesh);
 
+/// The members of a table of faces, such as [boundary]. It refuses those of z on a 2D mesh.
+std::vector<std::pair<Face, Node>> read_faces(const std::optional<Node>& table, const Mesh& mesh);
+
 /// A coordinate for each of the mesh's axes.
 Vector read_position(const Node& node, const Mesh& mesh);
 /// Three numbers, on any mesh.

@@ -37,6 +37,8 @@ class ParamsDeck {
   [[nodiscard]] Value box(const Node& entry) const;
   /// The same, moved so that it holds the centres of just those cells whose lower-left corners the entry's box holds.
   [[nodiscard]] Value box_by_corners(const Node& entry) const;
+  /// [[regions]] of one `material`, from the entries that have any of the `keys`, and so must have all.
+  [[nodiscard]] Value regions_of(const char* material, const Names& keys) const;
   [[nodiscard]] bool visit_dump() const;
 
  private:

@@ -17,6 +17,8 @@ Value config_tree(const Deck& deck, const Options& settled);
 
 Value run_tree(const Deck& deck, const RunRecord& record, double total_seconds);
 std::string run_text(const Deck& deck, const RunRecord& record, double total_seconds);
+/// Its totals and zones alone.
+std::string results_text(const Deck& deck, const RunRecord& record);
 
 Value check_tree(const Deck& deck);
 std::string check_text(const Deck& deck);

@@ -18,6 +18,10 @@ struct TimeSteps {
   /// Of the step that counts from 1 and starts at `now`. Measured from the clock, uneven steps gather no rounding
   /// errors.
   [[nodiscard]] double length(std::size_t number, double now) const { return step > 0.0 ? step : edges[number] - now; }
+  /// The share of the run that is done, when `share` of that step is.
+  [[nodiscard]] double done(std::size_t number, double share) const {
+    return (static_cast<double>(number - 1) + share) / static_cast<double>(count());
+  }
 };
 
 /// A [time] table. Throws BadInput.
