@@ -67,7 +67,7 @@ void Conduction::assemble(const Medium& medium, double dt) {
   Level& level = multigrid_.finest();
   double* const right_side = vectors_.product.data();
   for (int axis = 0; axis < level.layout.dimensions; ++axis) {
-    for_each(executor_, level.layout.faces(axis), Conduct{medium, axis, level.conductance[axis].data()});
+    for_each(executor_, level.layout.faces(axis), Conduct{medium, step_along(axis), level.conductance[axis].data()});
   }
   with_constant(level.deep(), [&](auto deep) {
     for_each(executor_, level.layout.cells(),
@@ -79,10 +79,11 @@ void Conduction::assemble(const Medium& medium, double dt) {
   }
 }
 
-double Conduction::survey(const Medium& medium, double dt) const {
+fields::Result<Survey> Conduction::survey(const Medium& medium, double dt) const {
   const Level& level = multigrid_.finest();
-  const auto found = reduce<fields::Greatest>(executor_, level.layout.cells(),
-                                              Survey{level.matrix(), medium.source, level.load.data()});
+  const auto found =
+      reduce<fields::Greatest>(executor_, level.layout.cells(),
+                               Survey{level.matrix(), medium.source, level.load.data(), vectors_.product.data()});
   const bool steady = std::isinf(dt);
   if (found[Survey::stranded] > 0.0) {
     const Shape& shape = level.layout.shape;
@@ -104,19 +105,21 @@ double Conduction::survey(const Medium& medium, double dt) const {
                                  steady ? "steady " : "", steady ? "no conductivity" : "a heat capacity"));
     }
   }
-  return found[Survey::largest_residual];
+  return found;
 }
 
-Change Conduction::solve(const Medium& medium, double largest_residual, StepReport& report) {
+Change Conduction::solve(const Medium& medium, const fields::Result<Survey>& found, StepReport& report) {
   Level& level = multigrid_.finest();
-  if (std::isinf(largest_residual)) fail_out_of_range();
-  const double unscale = std::exp2(std::logb(std::max(largest_residual, std::numeric_limits<double>::min())));
-  const auto [first_squared, side_squared] = reduce<Sum>(
-      executor_, level.layout.cells(),
-      Scale{level.matrix(), 1.0 / unscale, vectors_.product.data(), level.load.data(), vectors_.solution.data()});
-  const double first = std::sqrt(first_squared);
-  // The right-hand side is 0 where all cools to 0 K, so it needs a floor.
-  const double measure = std::max(std::fmin(std::sqrt(side_squared), first), 1e-6 * first);
+  // After a long step, 0 can be a better guess than old temperatures that jump from cell to cell.
+  const bool from_zero = found[Survey::largest_right_side] < found[Survey::largest_residual];
+  const double largest = found[from_zero ? Survey::largest_right_side : Survey::largest_residual];
+  const double unscale =
+      largest == 0.0 ? 1.0 : std::exp2(std::logb(std::max(largest, std::numeric_limits<double>::min())));
+  const auto squares = reduce<Sum>(executor_, level.layout.cells(),
+                                   Guess{level.matrix(), 1.0 / unscale, flag(from_zero), medium.temperature,
+                                         vectors_.product.data(), level.load.data(), vectors_.solution.data()});
+  const double first = std::sqrt(squares[from_zero ? 1 : 0]);
+  const double measure = std::sqrt(std::min(squares[0], squares[1]));
 
   const Convergence reached = vectors_.solve(executor_, multigrid_, first, tolerance_ * measure, max_iterations_);
   report.iterations = reached.iterations;
@@ -158,7 +161,7 @@ Ledger Conduction::close_ledger(Change& change) const {
 StepReport Conduction::advance(CellFields& cells, double dt) {
   const Medium medium = cells.medium();
   assemble(medium, dt);
-  multigrid_.set_up();
+  multigrid_.set_up(vectors_.solution);
   StepReport report;
   Change change = solve(medium, survey(medium, dt), report);
   report.ledger = close_ledger(change);

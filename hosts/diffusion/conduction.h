@@ -38,9 +38,9 @@ class Conduction {
 
  private:
   void assemble(const Medium& medium, double dt);
-  /// Throws InputError unless the equations have one solution. Returns the largest residual.
-  [[nodiscard]] double survey(const Medium& medium, double dt) const;
-  Change solve(const Medium& medium, double largest_residual, StepReport& report);
+  /// Throws InputError unless the equations have one solution.
+  [[nodiscard]] fields::Result<Survey> survey(const Medium& medium, double dt) const;
+  Change solve(const Medium& medium, const fields::Result<Survey>& found, StepReport& report);
   /// Shifts all linked cells by the one amount that closes the ledger, which it returns in W.
   [[nodiscard]] Ledger close_ledger(Change& change) const;
 

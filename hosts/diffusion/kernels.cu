@@ -12,6 +12,6 @@ BOTH(SUM, Invert) BOTH(SUM, PlaceNodes) BOTH(EACH, Weigh) BOTH(EACH, JoinNodes) 
 EACH(Start) BOTH(EACH, Sweep) BOTH(EACH, RedResidual) BOTH(EACH, Restrict) BOTH(EACH, Interpolate)
 SUM(Dot) EACH(Turn) BOTH(SUM, Multiply) SUM(Descend)
 EACH(Import) EACH(Export) EACH(Conduct) BOTH(EACH, Load) EACH(LoadWall) EACH(Commit)
-SUM(Scale) SUM(Balance) SUM(WallFlow) SUM(Heat)
+SUM(Guess) SUM(Balance) SUM(WallFlow) SUM(Heat)
 NEUTRAL_REDUCE_KERNEL(neutral::fields::Greatest, neutral::diffusion::Survey)
     // clang-format on

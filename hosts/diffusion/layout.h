@@ -20,6 +20,18 @@ using fields::Shape;
 inline constexpr int red = 0;
 inline constexpr int black = 1;
 
+// Arithmetic without branches, so that loops are vectorised.
+
+NEUTRAL_INLINE double lesser(double a, double b) { return a < b ? a : b; }
+NEUTRAL_INLINE double flag(bool condition) { return condition ? 1.0 : 0.0; }
+/// For a denominator >= 0, and a numerator that is 0 where that is.
+NEUTRAL_INLINE double ratio(double numerator, double denominator) {
+  return numerator / (denominator + flag(denominator == 0.0));
+}
+
+/// A kernel whose axis is not a constant is given this, so that it has nothing to choose.
+NEUTRAL_INLINE Shape step_along(int axis) { return {axis == 0 ? 1 : 0, axis == 1 ? 1 : 0, axis == 2 ? 1 : 0}; }
+
 /// Cell (2 * pair + x, y, z). Loops count `pair`, and a compiler sees that the rest holds along a row.
 struct Cell {
   Index pair;
@@ -29,9 +41,10 @@ struct Cell {
 
   [[nodiscard]] NEUTRAL_INLINE Index i() const { return 2 * pair + x; }
   [[nodiscard]] NEUTRAL_INLINE Index colour() const { return (x + y + z) & 1; }
-  [[nodiscard]] NEUTRAL_INLINE Cell moved(int axis, Index by) const {
-    return {pair, x + (axis == 0 ? by : 0), y + (axis == 1 ? by : 0), z + (axis == 2 ? by : 0)};
+  [[nodiscard]] NEUTRAL_INLINE Cell moved(const Shape& step, Index times) const {
+    return {pair, x + times * step[0], y + times * step[1], z + times * step[2]};
   }
+  [[nodiscard]] NEUTRAL_INLINE Cell moved(int axis, Index by) const { return moved(step_along(axis), by); }
 };
 
 /// The cell that a loop over Layout::cells() or Layout::faces() has reached.
@@ -106,15 +119,6 @@ struct Matrix {
 template <class Work>
 auto with_constant(bool condition, const Work& work) {
   return condition ? work(std::true_type()) : work(std::false_type());
-}
-
-// Arithmetic without branches, so that loops are vectorised.
-
-NEUTRAL_INLINE double lesser(double a, double b) { return a < b ? a : b; }
-NEUTRAL_INLINE double flag(bool condition) { return condition ? 1.0 : 0.0; }
-/// For a denominator >= 0, and a numerator that is 0 where that is.
-NEUTRAL_INLINE double ratio(double numerator, double denominator) {
-  return numerator / (denominator + flag(denominator == 0.0));
 }
 
 }  // namespace neutral::diffusion

@@ -18,7 +18,7 @@ class GroupTables {
 
   template <bool AlongX>
   [[nodiscard]] Groups<AlongX> view() const {
-    return {axis_, first_.data(), group_.data(), partner_.data()};
+    return {step_along(axis_)[2], first_.data(), group_.data(), partner_.data()};
   }
 
  private:

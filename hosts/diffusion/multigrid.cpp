@@ -30,7 +30,8 @@ bool Multigrid::invert(Level& level, int axis) {
   const std::array crosswise{flag(axis != 0), flag(axis != 1), flag(axis != 2)};
   const double alone = flag(&level != &finest());
   return with_constant(level.deep(), [&](auto deep) {
-    const Invert<deep()> kernel{level.matrix(), crosswise, alone, level.inverse.data(), level.weight.data()};
+    const Invert<deep()> kernel{level.matrix(),       crosswise,  alone,
+                                level.inverse.data(), felt_sink_, level.weight.data()};
     return reduce<Sum>(executor_, level.layout.cells(), kernel)[0] > 0.0;
   });
 }
@@ -38,7 +39,7 @@ bool Multigrid::invert(Level& level, int axis) {
 double Multigrid::place_nodes(Level& level, int axis) {
   const auto [paired, misfits] = level.with_groups(axis, [&](auto groups, auto along_x) {
     return reduce<Sum>(executor_, level.layout.cells(),
-                       PlaceNodes<along_x()>{level.layout, groups, level.conductance[axis].data(), level.sink.data(),
+                       PlaceNodes<along_x()>{level.layout, groups, level.conductance[axis].data(), felt_sink_,
                                              level.weight.data(), level.values.data()});
   });
   return misfits / paired;
@@ -66,22 +67,24 @@ void Multigrid::coarsen(Level& fine, Level& coarse) {
   fine.with_groups(fine.axis, [&](auto groups, auto along_x) {
     const double* const along = fine.conductance[fine.axis].data();
     for_each(executor_, fine.layout.cells(),
-             Weigh<along_x()>{fine.layout, groups, along, fine.sink.data(), fine.values.data(), fine.weight.data()});
+             Weigh<along_x()>{fine.layout, groups, along, felt_sink_, fine.values.data(), fine.weight.data()});
     for_each(executor_, coarse.layout.faces(fine.axis),
              JoinNodes<along_x()>{fine.layout, coarse.layout, groups, along, fine.values.data(),
                                   coarse.conductance[fine.axis].data()});
-    const auto lump = [&](const Shape& places, int across, const Values& from, Values& to) {
+    const auto lump = [&](const Shape& places, const Shape& across, const double* from, Values& to) {
       for_each(executor_, places,
-               Lump<along_x()>{fine.layout, coarse.layout, groups, across, from.data(), fine.weight.data(), to.data()});
+               Lump<along_x()>{fine.layout, coarse.layout, groups, across, from, fine.weight.data(), to.data()});
     };
-    lump(coarse.layout.cells(), -1, fine.sink, coarse.sink);
+    lump(coarse.layout.cells(), {}, felt_sink_, coarse.sink);
     for (int axis = 0; axis < fine.layout.dimensions; ++axis) {
-      if (axis != fine.axis) lump(coarse.layout.faces(axis), axis, fine.conductance[axis], coarse.conductance[axis]);
+      if (axis == fine.axis) continue;
+      lump(coarse.layout.faces(axis), step_along(axis), fine.conductance[axis].data(), coarse.conductance[axis]);
     }
   });
 }
 
-void Multigrid::set_up() {
+void Multigrid::set_up(Values& scratch) {
+  felt_sink_ = scratch.data();
   for (last_ = 0;; ++last_) {
     Level& level = levels_[last_];
     if (!invert(level, level.spacing.finest_axis()) || level.is_one_cell()) return;

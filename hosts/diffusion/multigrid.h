@@ -19,10 +19,11 @@ class Multigrid {
   [[nodiscard]] const Level& finest() const { return levels_.front(); }
 
   /// Makes the finest level's Matrix::inverse, and as many coarser levels as help.
-  void set_up();
+  /// `scratch` is as large as that level's arrays, and holds finite numbers.
+  void set_up(Values& scratch);
 
   /// Makes finest().values an approximate solution for finest().load, by a symmetric and positive operator.
-  /// `scratch` is as large as those, and holds finite numbers.
+
   void cycle(Values& scratch);
 
  private:
@@ -36,7 +37,8 @@ class Multigrid {
 
   const Executor& executor_;
   std::deque<Level> levels_;
-  std::size_t last_ = 0;  ///< the coarsest level in use
+  double* felt_sink_ = nullptr;  ///< during set_up(), of the level that is being coarsened
+  std::size_t last_ = 0;         ///< the coarsest level in use
 };
 
 }  // namespace neutral::diffusion

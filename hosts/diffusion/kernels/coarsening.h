@@ -11,18 +11,18 @@ namespace neutral::diffusion {
 /// The groups along an axis. Along y and z a whole row has one place in the tables, so x has kernels of its own.
 template <bool AlongX>
 struct Groups {
-  int other_axis;        ///< the axis, unless it is x
+  Index along_z;         ///< 1, or 0 for y
   const Index* first;    ///< by group: its first cell
   const Index* group;    ///< by cell
   const Index* partner;  ///< by cell: the step to the other cell of its group, or 0
 
   [[nodiscard]] NEUTRAL_INLINE Index place(const Cell& cell) const {
     if constexpr (AlongX) return cell.i();
-    return other_axis == 1 ? cell.y : cell.z;
+    return cell.y + along_z * (cell.z - cell.y);
   }
   [[nodiscard]] NEUTRAL_INLINE Cell at(const Cell& cell, Index place) const {
     if constexpr (AlongX) return {0, place, cell.y, cell.z};
-    return {cell.pair, cell.x, other_axis == 1 ? place : cell.y, other_axis == 1 ? cell.z : place};
+    return {cell.pair, cell.x, place + along_z * (cell.y - place), cell.z + along_z * (place - cell.z)};
   }
   /// The face between a cell and its neighbour one `step` away.
   [[nodiscard]] NEUTRAL_INLINE Cell face(const Cell& cell, Index step) const {
@@ -34,9 +34,9 @@ struct Groups {
 /// [begin, end) reaches the cells begin - 1 to end.
 struct Reach {
   NEUTRAL_INLINE Reach(Index begin, Index end, Index wanted)
-      : place(wanted < end ? wanted : end), own(flag(wanted >= begin) * flag(wanted < end)) {
-    other = flag(wanted <= end) - 2.0 * own;
-  }
+      : place(wanted < end ? wanted : end),
+        own(static_cast<int>(wanted < end) - static_cast<int>(wanted < begin)),
+        other(static_cast<int>(wanted <= end) - 2.0 * own) {}
   /// How much of the cell at `place` goes to the group.
   [[nodiscard]] NEUTRAL_INLINE double share(double weight) const { return own + other * weight; }
 
@@ -47,12 +47,16 @@ struct Reach {
 
 /// Inverts the diagonal, and finds what holds each cell other than its faces along `axis`. Counts the cells whose faces
 /// outweigh their sink: without any, smoothing needs no coarser level.
+///
+/// Coarser levels see a sink only up to what the cell's faces can feed. Otherwise a heavy insulator would pin the node
+/// that it shares with a conductor.
 template <bool Deep>
 struct Invert {
   Matrix matrix;
   std::array<double, 3> crosswise;  ///< 0 for `axis`, else 1
   double alone;                     ///< 1 if a cell that conducts nothing takes part, else 0
   double* inverse;
+  double* felt_sink;
   double* hold;
 
   NEUTRAL_INLINE std::array<double, 1> operator()(Index i, Index j, Index k) const {
@@ -65,7 +69,9 @@ struct Invert {
     const double faces = inside * (x + y + z);
     const double sink = inside * matrix.sink[n];
     inverse[n] = ratio(flag(faces + alone * sink > 0.0), faces + sink);
-    hold[n] = inside * (crosswise[0] * x + crosswise[1] * y + crosswise[2] * z) + sink;
+    const double felt = lesser(sink, faces);
+    felt_sink[n] = felt;
+    hold[n] = inside * (crosswise[0] * x + crosswise[1] * y + crosswise[2] * z) + felt;
     return std::array{flag(faces > sink)};
   }
 };
@@ -96,7 +102,9 @@ struct PlaceNodes {
     const double share = (hold[partner] + loose) / (hold[n] + hold[partner] + 2.0 * loose);
     const double joint = link + lesser(sink[n], sink[partner]);
     const double misfits = paired * flag(lesser(hold[n], hold[partner]) > misfit * joint);
-    resistance[n] = paired * share / (link + 1.0 / open_circuit);
+    // Beside a far poorer conductor the node moves closer still, or a thin wall would lose its path on coarse levels.
+    const double closer = lesser(1.0, 0.1 + 1000.0 * share);
+    resistance[n] = paired * share * closer / (link + 1.0 / open_circuit);
     return {paired, misfits};
   }
 };
@@ -148,7 +156,7 @@ struct Lump {
   Layout fine;
   Layout coarse;
   Groups<AlongX> groups;
-  int across;  ///< the faces' axis, or -1 for sinks
+  Shape across;  ///< the step along the faces' axis, or none for sinks
   const double* values;
   const double* weight;
   double* lumped;

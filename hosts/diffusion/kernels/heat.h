@@ -37,13 +37,12 @@ struct Medium {
   [[nodiscard]] NEUTRAL_INLINE double volume(const Cell& cell) const {
     return widths[0][cell.i()] * (widths[1][cell.y] * widths[2][cell.z]);
   }
-  [[nodiscard]] NEUTRAL_INLINE double width(int axis, const Cell& cell) const {
-    return flag(axis == 0) * widths[0][cell.i()] +
-           (flag(axis == 1) * widths[1][cell.y] + flag(axis == 2) * widths[2][cell.z]);
-  }
+
   /// From a cell's centre to either face along an axis.
-  [[nodiscard]] NEUTRAL_INLINE double half_conductance(int axis, const Cell& cell) const {
-    const double length = width(axis, cell);
+  [[nodiscard]] NEUTRAL_INLINE double half_conductance(const Shape& step, const Cell& cell) const {
+    const double length =
+        static_cast<double>(step[0]) * widths[0][cell.i()] +
+        (static_cast<double>(step[1]) * widths[1][cell.y] + static_cast<double>(step[2]) * widths[2][cell.z]);
     return 2.0 * conductivity[layout.at(cell)] * (volume(cell) / (length * length));
   }
 };
@@ -51,13 +50,13 @@ struct Medium {
 /// The halves of two cells are in series. Nothing conducts beyond the mesh, so this insulates the walls.
 struct Conduct {
   Medium medium;
-  int axis;
+  Shape step;
   double* conductance;
 
   NEUTRAL_INLINE void operator()(Index i, Index j, Index k) const {
     const Cell cell = any_cell(i, j, k);
-    const double upper = medium.half_conductance(axis, cell);
-    const double lower = medium.half_conductance(axis, cell.moved(axis, -1));
+    const double upper = medium.half_conductance(step, cell);
+    const double lower = medium.half_conductance(step, cell.moved(step, -1));
     conductance[medium.layout.at(cell)] = upper * ratio(lower, upper + lower);
   }
 };
@@ -110,7 +109,7 @@ struct LoadWall {
   NEUTRAL_INLINE void operator()(Index i, Index j, Index k) const {
     const Cell cell = wall.cell(medium.layout, i, j, k);
     const Index n = medium.layout.at(cell);
-    const double link = medium.half_conductance(wall.axis, cell);
+    const double link = medium.half_conductance(step_along(wall.axis), cell);
     conductance[medium.layout.at(cell.moved(wall.axis, wall.upper ? 1 : 0))] = link;
     residual[n] += link * (wall.temperature - medium.temperature[n]);
     right_side[n] += link * wall.temperature;
@@ -121,6 +120,7 @@ struct LoadWall {
 struct Survey {
   enum : std::size_t {
     largest_residual,
+    largest_right_side,
     stranded,  ///< 1 + the number of a cell whose source has nowhere to go, or 0
     floating,  ///< 1 for a linked cell that has no sink
     storing,   ///< 1 for a linked cell that has one
@@ -130,8 +130,9 @@ struct Survey {
   Matrix matrix;
   const double* source;
   const double* residual;
+  const double* right_side;
 
-  NEUTRAL_INLINE std::array<double, 5> operator()(Index i, Index j, Index k) const {
+  NEUTRAL_INLINE std::array<double, 6> operator()(Index i, Index j, Index k) const {
     const Cell cell = any_cell(i, j, k);
     const Index n = matrix.layout.at(cell);
     const double linked = flag(matrix.inverse[n] > 0.0);
@@ -139,16 +140,22 @@ struct Survey {
     const Shape& shape = matrix.layout.shape;
     const double number = static_cast<double>(static_cast<int>(cell.i())) +
                           static_cast<double>(1 + shape[0] * (cell.y + shape[1] * cell.z));
-    return {linked * std::abs(residual[n]), (1.0 - linked) * no_sink * flag(source[n] != 0.0) * number,
-            linked * no_sink, linked * (1.0 - no_sink), matrix.layout.inside(cell) - linked};
+    return {linked * std::abs(residual[n]),
+            linked * std::abs(right_side[n]),
+            (1.0 - linked) * no_sink * flag(source[n] != 0.0) * number,
+            linked * no_sink,
+            linked * (1.0 - no_sink),
+            matrix.layout.inside(cell) - linked};
   }
 };
 
-/// Scales the residual of linked cells, so that no sum of squares leaves the range of a double, and clears the change.
-/// Returns the squares of the residual and of the right-hand side.
-struct Scale {
+/// Starts the linked cells from their old temperatures, or from 0, where the residual is the right-hand side. All is
+/// scaled, so that no sum of squares leaves the range of a double. Returns the squares of those two residuals.
+struct Guess {
   Matrix matrix;
   double scale;
+  double from_zero;  ///< 1 or 0
+  const double* temperature;
   const double* right_side;
   double* residual;
   double* change;
@@ -156,11 +163,11 @@ struct Scale {
   NEUTRAL_INLINE std::array<double, 2> operator()(Index i, Index j, Index k) const {
     const Index n = matrix.layout.at(any_cell(i, j, k));
     const double factor = flag(matrix.inverse[n] > 0.0) * scale;
-    const double scaled = factor * residual[n];
-    const double side = factor * right_side[n];
-    residual[n] = scaled;
-    change[n] = 0.0;
-    return {scaled * scaled, side * side};
+    const double old = residual[n];
+    const double side = right_side[n];
+    residual[n] = factor * (from_zero * side + (1.0 - from_zero) * old);
+    change[n] = factor * (-from_zero * temperature[n]);
+    return {(factor * old) * (factor * old), (factor * side) * (factor * side)};
   }
 };
 
@@ -207,7 +214,7 @@ struct WallFlow {
   NEUTRAL_INLINE std::array<double, 2> operator()(Index i, Index j, Index k) const {
     const Cell cell = wall.cell(change.medium.layout, i, j, k);
     const Index n = change.medium.layout.at(cell);
-    const double link = change.medium.half_conductance(wall.axis, cell);
+    const double link = change.medium.half_conductance(step_along(wall.axis), cell);
     return {link * ((wall.temperature - change.medium.temperature[n]) - change.solved(n)), link};
   }
 };

@@ -24,7 +24,7 @@ struct Problem {
 
 struct Options {
   double tolerance = 1e-9;  ///< on StepReport::residual
-  std::int64_t max_iterations = 500;
+  std::int64_t max_iterations = 2000;
   std::string device = "cpu";  ///< "cpu", "cuda" or "cuda:N"
   std::optional<Simd> simd{};
   std::optional<std::int64_t> threads{};  ///< default: OpenMP's
@@ -48,7 +48,7 @@ struct Ledger {
 
 struct StepReport {
   std::int64_t iterations = 0;
-  /// The 2-norm of the residual over that of the right-hand side, or over that of the first residual if it is less.
+  /// The 2-norm of the residual over that of the right-hand side, or of the old temperatures' residual if that is less.
   double residual = 0.0;
   Ledger ledger{};
   double seconds = 0.0;  ///< wall time, with the set-up of the multigrid levels
