@@ -13,6 +13,7 @@ namespace {
 void run(const Arguments& arguments, const Plugins& plugins) {
   const io::Stopwatch clock;
   const io::Deck deck = io::read_deck(arguments.deck, arguments.overrides, {.options = {.plugins = plugins}});
+  io::warn(deck.warnings);
   io::ProgressBar bar;
   const io::RunRecord record = io::run_deck(deck, [&](std::size_t step, double done) {
     bar.show(done, fmt::format("step {} of {}", step, deck.time.count()));
@@ -24,6 +25,7 @@ void run(const Arguments& arguments, const Plugins& plugins) {
 
 void check(const Arguments& arguments, const Plugins& plugins) {
   const io::Deck deck = io::read_deck(arguments.deck, arguments.overrides, {.options = {.plugins = plugins}});
+  io::warn(deck.warnings);
   io::check_deck(deck);
   io::print(arguments.json || deck.run.json ? io::to_json(io::check_tree(deck)) : io::check_text(deck));
 }
@@ -46,6 +48,7 @@ void sweep(const Arguments& arguments, const Plugins& plugins) {
       arguments.warmup ? read_runs("--warmup", *arguments.warmup, 0) : deck.warmup.value_or(request.warmups);
   request.plugins = plugins;
   io::Sweep sweep(std::move(request));
+  io::warn(sweep.warnings());
   std::optional<io::StagedFile> csv;
   if (const auto path = arguments.csv ? std::optional<std::filesystem::path>(*arguments.csv) : deck.csv) {
     csv.emplace(*path, sweep.files().paths(), io::option_origin("--csv"), "");

@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-find_package(HDF5 1.10 REQUIRED COMPONENTS C)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
@@ -8,12 +8,16 @@ find_package(tomlplusplus REQUIRED)
 # What any package's program needs: its command line, deck trees, meshes, errors, result files and progress. Of the core
 # it uses only the geometry.
 add_library(neutral_io_common
+  common/cell_dataset.cpp
   common/command_line.cpp
   common/csv.cpp
   common/deck_tree.cpp
+  common/empty_regions.cpp
   common/geometry.cpp
   common/hdf5.cpp
+  common/hdf5_object.cpp
   common/json.cpp
+  common/lines.cpp
   common/memory.cpp
   common/mesh_file.cpp
   common/node.cpp
@@ -29,6 +33,7 @@ add_library(neutral_io_common
   common/text.cpp
   common/time_steps.cpp
   common/toml.cpp
+  common/toml_scan.cpp
   common/value.cpp
   common/xdmf.cpp
   $<TARGET_OBJECTS:neutral_geometry>)
@@ -49,7 +54,6 @@ add_library(neutral_io
   nuclear/laws.cpp
   nuclear/library.cpp
   nuclear/nuclide_file.cpp
-  nuclear/object.cpp
   transport/agreement.cpp
   transport/as_run.cpp
   transport/deck.cpp
@@ -66,6 +70,7 @@ add_library(neutral_io
   transport/sweep.cpp
   transport/sweep_report.cpp
   transport/table_file.cpp
+  transport/table_reader.cpp
   transport/tallies.cpp)
 add_library(neutral::io ALIAS neutral_io)
 target_link_libraries(neutral_io PUBLIC neutral::io_common neutral::neutral PRIVATE fmt::fmt HDF5::HDF5 pugixml::pugixml ${CMAKE_DL_LIBS})

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "io/common/hdf5_object.h"
 #include "io/decks.h"
-#include "io/nuclear/object.h"
 #include "neutral/io/summary.h"
 #include "support/nuclides.h"
 #include "writer.h"

@@ -1,6 +1,11 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <cmath>
+#include <csignal>
 
 #include "decks.h"
+#include "fuzz/targets.h"
 #include "neutral/io/agreement.h"
 #include "neutral/io/csv.h"
 #include "neutral/io/program.h"
@@ -40,6 +45,38 @@ TEST(Overrides, VarySplitsOnlyAtOuterCommas) {
   EXPECT_TRUE(has(refusal([] { parse_set("k=[1,", ""); }), "not valid TOML"));
 }
 
+TEST(Overrides, AreReadAsPeopleAndScriptsTypeThem) {
+  const auto set = [](const char* argument) {
+    const Override change = parse_set(argument, "");
+    return change.key + ' ' + to_toml(Value::Members{{"v", change.value}});
+  };
+  EXPECT_EQ(set(" sources[0].point = [.5, 1.D0]\r"), set("sources.0.point=[0.5,1.0]"));
+  EXPECT_EQ(set("k=True"), set("k=true"));
+  EXPECT_EQ(set("k=09007199254740993"), set("k=9007199254740993"));
+  EXPECT_EQ(parse_set(R"(materials."a[1]".capture=1)", "").key, R"(materials."a[1]".capture)");
+  EXPECT_EQ(describe(parse_set("k=2\nother=1", "").value), R"("2\nother=1")");
+  EXPECT_TRUE(has(refusal([] { parse_set("k=[2]\nother=1", ""); }), "more than one value"));
+  EXPECT_EQ(parse_vary(R"(k=l'eau,"a\",b",d'or)", "").size(), 3U);
+}
+
+TEST(Text, AnExcerptIsOneLineOfWholeLetters) {
+  EXPECT_EQ(excerpt("a\tb\x1b[2J"), R"("a\tb\x1b[2J")");
+  std::string word = "x";
+  for (int letter = 0; letter < 200; ++letter) word += "é";
+  EXPECT_TRUE(excerpt(word).ends_with("éé...\""));
+  EXPECT_LT(excerpt(word).size(), 130U);
+}
+
+TEST_F(Files, TheFuzzersInputsAreReadOrRefused) {
+  int count = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(NEUTRAL_DATA "/../tests/fuzz/inputs")) {
+    const std::string name = entry.path().filename().string();
+    EXPECT_NO_THROW(fuzz::try_parser(name.substr(0, name.find('-')), read(entry.path()), "input")) << name;
+    ++count;
+  }
+  EXPECT_GT(count, 0);
+}
+
 TEST(Csv, KeepsTextAsText) {
   EXPECT_EQ(csv_line({"a", "-1e3", "[1,2]", "say \"x\"", "=A1", ""}), "a,-1e3,\"[1,2]\",\"say \"\"x\"\"\",'=A1,\n");
 }
@@ -63,6 +100,38 @@ TEST_F(Files, AStagedFileReplacesTheOldOneOnlyWhenCommitted) {
   EXPECT_EQ(listing(), (std::set<std::string>{"link", "out"}));
 }
 
+TEST_F(Files, AStagedFileKeepsTheOldOnesPermissions) {
+  using std::filesystem::perms;
+  std::filesystem::permissions(write("out", "old"), perms::owner_read | perms::owner_write);
+  StagedFile file("out", {}, {}, "");
+  StagedFile::commit({&file});
+  EXPECT_EQ(std::filesystem::status("out").permissions(), perms::owner_read | perms::owner_write);
+}
+
+TEST_F(Files, WhatAKilledProcessLeavesIsRemovedByTheNext) {
+  write("out", "old");
+  StagedFile live("other", {}, {}, "");
+  live.write("kept");
+  for (int kills = 0; kills < 3; ++kills) {
+    const pid_t child = fork();
+    if (child == 0) {
+      const StagedFile file("out", {}, {}, "");
+      file.write("half");
+      static_cast<void>(raise(SIGKILL));
+    }
+    ASSERT_EQ(waitpid(child, nullptr, 0), child);
+    EXPECT_EQ(listing().size(), 3U);
+  }
+  // Another machine's locks may not show, so only age tells that its file is abandoned.
+  write(".neutral-elsewhere-1.tmp", "");
+  std::filesystem::last_write_time(write(".neutral-elsewhere-2.tmp", ""),
+                                   std::filesystem::file_time_type::clock::now() - std::chrono::days(31));
+  StagedFile("next", {}, {}, "").write("");
+  StagedFile::commit({&live});
+  EXPECT_EQ(listing(), (std::set<std::string>{".neutral-elsewhere-1.tmp", "other", "out"}));
+  EXPECT_EQ(read("out") + read("other"), "oldkept");
+}
+
 TEST_F(Files, AStagedFileRefusesInputsAndFolders) {
   write("folder/input", "");
   std::filesystem::create_hard_link("folder/input", "alias");
@@ -76,9 +145,13 @@ TEST_F(Files, AStagedFileRefusesInputsAndFolders) {
 }
 
 TEST_F(Files, TablesAreReadAsPeopleSaveThem) {
-  for (const char* text : {"1 20\n1e4 3.5\n", "\357\273\2771 20\r\n1e4 3.5", "1\t20\r\r1.0D+04\t3.5\r",
-                           "Iron 56\nE (eV),barns\n1,20\n,\n1e4,3.5\n", "235U capture\n\"1\";\"20\"\n\"1e4\";\"3.5\"\n",
-                           "# note\n 1 20 // first\n+1E+04 3.5 # last\n"}) {
+  for (const char* text :
+       {"1 20\n1e4 3.5\n", "\357\273\2771 20\r\n1e4 3.5", "1\t20\r\r1.0D+04\t3.5\r",
+        "Iron 56\nE (eV),barns\n1,20\n,\n1e4,3.5\n", "235U capture\n\"1\";\"20\"\n\"1e4\";\"3.5\"\n",
+        "# note\n 1 20 // first\n+1E+04 3.5 # last\n",
+        "26056 Fe capture, up to 20 MeV\n 1.000000+0 2.000000+1\n1.0+004 35.0-1 ! ENDF\n",
+        "% E in eV (the source had MeV)\n1\u00A020\n1e4 35e\u22121\n",
+        "# converted from MeV\nÉnergie;Section\n1;20\n1,00E+04;3,5\n", "T = 293.6\n-----\n1 20\n1e4 3.5"}) {
     const Table table = read_table(write("t.cs", text));
     EXPECT_EQ(table.energy_ev, (std::vector{1.0, 1e4})) << text;
     EXPECT_EQ(table.barns, (std::vector{20.0, 3.5})) << text;
@@ -90,7 +163,17 @@ TEST_F(Files, ABadTableIsRefusedAtItsLine) {
                              {"2 20", "2 -20", "t.cs:2: cross section", "\"-20\""},
                              {"1 10", "nan 10", "t.cs:1: energy", "finite"},
                              {"1 10", "1.O 10", "t.cs:1: energy", "\"1.O\""},
-                             {"2 20", "2,5;20,5", "t.cs:2", "comma"},
+                             {"2 20", "2,5 20,5", "t.cs:2", "comma"},
+                             {"2 20", "2.000;20,5", "t.cs:2: cross section", "both commas and points"},
+                             {"1 10", "O.1 10", "t.cs:1: energy", "\"O.1\""},
+                             {"1 10", "NA,10", "t.cs:1: energy", "\"NA\""},
+                             {"1 10", "about 1 10", "t.cs:1", "two numbers"},
+                             {"1 10", "1\tnot known", "t.cs:1", "two numbers"},
+                             {"2 20", "#DIV/0!,20", "t.cs:2: energy", "#DIV/0!"},
+                             {"1 10", "# E/keV  barns\n1 10", "t.cs:1", "must be in eV"},
+                             {"1 10", "Energy,Sigma\nMeV,b\n1 10", "t.cs:2", "must be in eV"},
+                             {"1 10", "E (eV), sigma (mb)\n1 10", "t.cs:1", "must be in barns"},
+                             {"1 10", "Sigma (b)\tEnergy (eV)\n1 10", "t.cs:1", "energy must come first"},
                              {"1 10", "barns,energy\n1 10", "t.cs:1", "energy must come first"},
                              {"2 20", "2", "t.cs:2", "two numbers"},
                              {"1 10", "E (MeV) barns\n1 10", "t.cs:1", "must be in eV"},
@@ -101,7 +184,7 @@ TEST_F(Files, ABadTableIsRefusedAtItsLine) {
     EXPECT_TRUE(has(message, fault.reason));
   }
   EXPECT_TRUE(has(refusal([] { read_table(write("t.cs", std::string("\377\3761\0 \0", 6))); }), "UTF-16"));
-  EXPECT_TRUE(has(refusal([] { read_text(write("t.cs", "too long"), 4); }), "larger than the limit"));
+  EXPECT_TRUE(has(refusal([] { read_table(write("t.cs", "1 2 3"), TableOf::factors); }), "and a factor"));
 }
 
 Verdict verdict(std::int64_t events, std::int64_t more_events, double change) {

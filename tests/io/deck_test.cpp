@@ -1,9 +1,21 @@
+#include <algorithm>
+#include <cmath>
+
 #include "decks.h"
+#include "neutral/io/sweep.h"
+#include "neutral/limits.h"
+#include "support/property.h"
 
 namespace neutral::test {
 namespace {
 
 using TomlDeck = InScratchFolder;
+
+std::string repeated(const std::string& text, int count) {
+  std::string all;
+  while (count-- > 0) all += text;
+  return all;
+}
 
 TEST_F(TomlDeck, TheExampleInThreeDimensionsIsReadInFull) {
   const io::Deck deck = load(NEUTRAL_DATA "/pulse.toml");
@@ -54,6 +66,79 @@ TEST_F(TomlDeck, AnyValueCanBeSet) {
   EXPECT_EQ(std::get<Cylinder>(deck.problem.regions.at(2).shape).axis, (Vector{1, 0, 0}));
 }
 
+TEST_F(TomlDeck, IsReadAsPeopleAndFortranWriteIt) {
+  const std::string clean = io::deck_as_run(load(write("d.toml", small_deck)));
+  for (const auto& [from, to] : {std::pair{"1e6", "1.0D+06"},
+                                 {"1000.0", "1000."},
+                                 {"0.5", ".5"},
+                                 {"0.15", "+.15d0"},
+                                 {"cells = 4", "cells = 0004"},
+                                 {"y = ", "y\u00A0=\u00A0"},
+                                 {"[mesh]", "\uFEFF[mesh]"},
+                                 {"[run]\n", "[run]\r\n\r\n"},
+                                 {"[run]\n", "[run] # \xE9t\xE9\r"}}) {
+    EXPECT_EQ(io::deck_as_run(load(write("d.toml", replaced(small_deck, from, to)))), clean) << to;
+  }
+  // Keys and text that look like such numbers stay as they are.
+  const std::string named = replaced(replaced(small_deck, ".water", ".1d0"), "\"water\"", "'''1d0'''");
+  EXPECT_EQ(load(write("d.toml", named)).problem.regions.at(0).material, "1d0");
+}
+
+TEST_F(TomlDeck, APathMayStartAtHome) {
+  write("home/t.cs", "0.01 7\n1e8 3\n");
+  setenv("HOME", std::filesystem::absolute("home").c_str(), 1);
+  const io::Deck deck = load(write("in/d.toml", small_deck), {"materials.water.scatter=~/t.cs"});
+  EXPECT_EQ(std::get<Table>(first_component(deck).scatter).barns, (std::vector{7.0, 3.0}));
+}
+
+TEST_F(TomlDeck, ARegionWithoutACellIsPointedOut) {
+  EXPECT_EQ(load(write("d.toml", small_deck)).warnings, Strings{});
+  EXPECT_TRUE(has(load("d.toml", {"regions.0.upper.0=0.04"}).warnings.at(0), "d.toml:8: regions.0: holds no cell"));
+  const io::Deck shell = load("d.toml", {"regions.1={material='water',density=1,sphere={centre=[0,0],radius=0.11}}",
+                                         "regions.2={material='void',sphere={centre=[0,0],radius=0.1}}"});
+  ASSERT_EQ(shell.warnings.size(), 1U);
+  EXPECT_TRUE(has(shell.warnings[0], "regions.1: has no effect, since later regions overwrite"));
+  const io::Sweep sweep(
+      {"d.toml", {io::parse_set("regions.0.upper.0=0.04", "")}, {io::parse_vary("mesh.x.cells=8,4,2", "")}});
+  ASSERT_EQ(sweep.warnings().size(), 1U);
+  EXPECT_TRUE(has(sweep.warnings()[0], "in the row mesh.x.cells=4"));
+}
+
+TEST_F(TomlDeck, JustTheRegionsThatGiveNoCellItsFillingArePointedOut) {
+  write("d.toml", small_deck);
+  check_property([] {
+    // Cells of 1 m. Quarters keep every centre off the regions' surfaces.
+    Strings changes{"mesh={x={from=0,to=4,cells=4},y=[0,1,2,3],z=[0,1,2]}", "sources.0.point=[0,0,0]", "regions=[]"};
+    const auto list = [](const Vector& v) {
+      return '[' + std::to_string(v[0]) + ',' + std::to_string(v[1]) + ',' + std::to_string(v[2]) + ']';
+    };
+    std::array<int, 24> owners{};
+    owners.fill(-1);
+    const int count = pick(1, 8);
+    for (int region = 0; region < count; ++region) {
+      const Vector lower{pick(-2, 6) / 2.0 + 0.25, pick(-2, 4) / 2.0 + 0.25, pick(-2, 2) / 2.0 + 0.25};
+      const double size = pick(1, 6) / 2.0;
+      const bool sphere = pick(0, 1) == 1;
+      changes.push_back("regions." + std::to_string(region) + "={material='void'," +
+                        (sphere ? "sphere={centre=" + list(lower) + ",radius=" + std::to_string(size) + "}}"
+                                : "lower=" + list(lower) +
+                                      ",upper=" + list({lower[0] + size, lower[1] + size, lower[2] + size}) + '}'));
+      for (int cell = 0; cell < 24; ++cell) {
+        const std::array index{cell % 4, cell / 4 % 3, cell / 12};
+        const Vector to{index[0] + 0.5 - lower[0], index[1] + 0.5 - lower[1], index[2] + 0.5 - lower[2]};
+        const bool in_box = std::ranges::min(to) > 0.0 && std::ranges::max(to) < size;
+        if (sphere ? std::hypot(to[0], to[1], to[2]) < size : in_box) owners.at(cell) = region;
+      }
+    }
+    std::string warnings;
+    for (const std::string& warning : load("d.toml", changes).warnings) warnings += warning;
+    for (int region = 0; region < count; ++region) {
+      const bool warned = has(warnings, "regions." + std::to_string(region) + ':');
+      RC_ASSERT(warned == (std::ranges::count(owners, region) == 0));
+    }
+  });
+}
+
 TEST_F(TomlDeck, EveryOptionReachesItsField) {
   const Options options =
       load(write("d.toml", small_deck),
@@ -93,6 +178,16 @@ TEST_F(TomlDeck, AFaultNamesItsFileLineKeyAndRule) {
       {"[run]", "[colour]", "d.toml:16: colour", "The keys here are mesh, "},
       {"energy = 1e6", "", "d.toml:13: sources.0", "lacks the key \"energy\""},
       {"energy = 1e6", "energy = ", "d.toml:15", "not valid TOML"},
+      {"1e6", "14 MeV", "d.toml:15", "A number has no units"},
+      {"\"water\"", "water", "d.toml:11", "Text needs quotes"},
+      {"\"water\"", "“water”", "d.toml:11", "straight quotes"},
+      {"materials.water", "materials.béton", "d.toml:4", "accents needs quotes"},
+      {"batches = 4", "json = True", "d.toml:18", "in lower case"},
+      {"batches = 4", "batches 4", "d.toml:18", "ends in .params"},
+      {" cells = 4", "\ncells = 4", "d.toml:2", "must stay on one line"},
+      {"4.0", R"("data\scatter.cs")", "d.toml:6", "Write a path with /"},
+      {"4.0", R"("data\table.cs")", R"(cannot read "data\table.cs")", "Write a path with /"},
+      {"[run]", "[[tallies.zones]]\nname = \"a\\u001b\"\n[run]", "d.toml:17", R"(is "a\x1b")"},
       {"energy = 1e6", "energy = \"1e6\"", "d.toml:15: sources.0.energy", "without quotes"},
       {"energy = 1e6", "energy = nan", "d.toml:15: sources.0.energy", "nan"},
       {"energy = 1e6", "energy = 1e6\nrate = 1\nneutrons = 2", "d.toml:16: sources.0.rate", "beside \"neutrons\""},
@@ -154,12 +249,35 @@ TEST_F(TomlDeck, WhatMemoryCannotHoldIsRefusedWithAnEstimate) {
 }
 
 TEST_F(TomlDeck, DeepNestingIsRefused) {
-  std::string key;
-  for (int part = 0; part < 100'000; ++part) key += "a.";
+  const std::string key = repeated("a.", 100'000);
   EXPECT_TRUE(has(refusal([&] { load(write("d.toml", key + "a = 1")); }), "d.toml:1: has a key of more than"));
-  EXPECT_TRUE(has(refusal([] { load(write("d.toml", "a = " + std::string(100'000, '['))); }), "not valid TOML"));
+  EXPECT_TRUE(has(refusal([] { load(write("d.toml", "a = " + std::string(100'000, '['))); }), "more than 32 deep"));
+  // The two multiply.
+  const auto nested = [](int depth) {
+    return refusal([=] { load(write("d.toml", repeated(repeated("a.", 31) + "a={", depth) + repeated("}", depth))); });
+  };
+  EXPECT_TRUE(has(nested(32), "a: unknown key"));
+  EXPECT_TRUE(has(nested(33), "more than 32 deep"));
   // A row of dots is no key.
-  EXPECT_EQ(load(write("d.toml", "# " + std::string(300, '.') + '\n' + small_deck)).run.options.batches, 4);
+  EXPECT_EQ(load(write("d.toml", "# " + repeated(". ", 300) + '\n' + small_deck)).run.options.batches, 4);
+}
+
+TEST_F(TomlDeck, WhatIsPastALimitIsRefused) {
+  write("d.toml", small_deck);
+  const auto listing = [](const char* key, std::int64_t most) {
+    return refusal([=] {
+      io::read_deck("d.toml", {{key, placed(io::Value::Array(most + 1), io::option_origin({})), ""}});
+    });
+  };
+  EXPECT_TRUE(has(listing("regions", limits::regions), "regions: has 1000001 items, but the limit is 1000000"));
+  EXPECT_TRUE(has(listing("sources", limits::sources), "sources: has 1000001 items"));
+  EXPECT_TRUE(has(listing("tallies.zones", limits::zones), "tallies.zones: has 10001 items"));
+  EXPECT_TRUE(has(refusal([] { io::read_table(write("t.cs", repeated("1 ", 40'000))); }), "t.cs:1: is longer than"));
+  // These are holes, which are refused by their size before they are read.
+  std::filesystem::resize_file("t.cs", (1U << 30U) + 1);
+  EXPECT_TRUE(has(refusal([] { io::read_table("t.cs"); }), "larger than the limit, 1024 MiB"));
+  std::filesystem::resize_file("d.toml", (64U << 20U) + 1);
+  EXPECT_TRUE(has(refusal([] { load("d.toml"); }), "larger than the limit, 64 MiB"));
 }
 
 TEST_F(TomlDeck, OnlyWhatChangesTheHistoriesChangesTheirKey) {

@@ -1,10 +1,9 @@
-#include <rapidcheck.h>
-
 #include <array>
 #include <charconv>
 
 #include "decks.h"
 #include "neutral/io/run.h"
+#include "support/property.h"
 
 namespace neutral::test {
 namespace {
@@ -25,14 +24,6 @@ problem_1 density=15.0 energy=1.0 xpos=0.41 ypos=0.13 width=0.33 height=0.52
 std::string exact(double number) {
   std::array<char, 32> text{};
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
-}
-
-int pick(int least, int most) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(least, most + 1)); }
-
-/// Checks a property on the same cases in every run, unless RC_PARAMS asks for others.
-void for_all(const std::function<void()>& property) {
-  setenv("RC_PARAMS", "seed=1 max_success=200", 0);
-  EXPECT_TRUE(rc::check([&property] { property(); }));
 }
 
 TEST_F(ParamsDeck, HasTheMiniappsDefaults) {
@@ -63,6 +54,8 @@ TEST_F(ParamsDeck, TakesTheFilesBesideIt) {
   EXPECT_EQ(std::get<Table>(first_component(deck).scatter).barns, miniapp_table().barns);
   write("in/arch.params", "\nwidth -2\n");
   EXPECT_TRUE(has(refusal([] { load("in/d.params"); }), "in/arch.params:2: width: is -2"));
+  std::filesystem::create_symlink("moved.cs", "capture.cs");
+  EXPECT_TRUE(has(refusal([] { load(write("d.params", small_params)); }), "cannot read \"capture.cs\""));
 }
 
 TEST_F(ParamsDeck, TakesOverridesInEitherSpelling) {
@@ -99,7 +92,7 @@ TEST_F(ParamsDeck, AFaultNamesItsOwnLineAndEntry) {
 
 TEST_F(ParamsDeck, ARegionHoldsTheCellsWhoseLowerCornersItHolds) {
   write("d.params", small_params);
-  for_all([] {
+  check_property([] {
     const int cells = pick(1, 200);
     const double length = pick(1, 30) / 10.0;
     // Hundredths often fall on an edge, or a rounding error to either side of one.
@@ -118,25 +111,25 @@ TEST_F(ParamsDeck, ARegionHoldsTheCellsWhoseLowerCornersItHolds) {
 }
 
 std::string restyled(const std::string& line) {
-  const Strings blanks{" ", "\t", "   "};
-  const Strings endings{"\n", "\r\n", " # note\n", "// note\r\n\r\n", "\r"};
+  const Strings blanks{" ", "\t", "   ", ", ", "\u00A0"};
+  const Strings endings{"\n", "\r\n", " # note\n", "// note\r\n\r\n", "\r", " ! note\n"};
   const bool capitals = pick(0, 1) == 1;
   std::string text = pick(0, 1) == 1 ? "\t" : "";
   for (const char c : line) {
     if (c == ' ') {
-      text += blanks.at(pick(0, 2));
+      text += blanks.at(pick(0, 4));
     } else if (c == '=') {
       text += pick(0, 1) == 1 ? " = " : "=";
     } else {
       text += capitals ? static_cast<char>(std::toupper(c)) : c;
     }
   }
-  return text + endings.at(pick(0, 4));
+  return text + endings.at(pick(0, 5));
 }
 
 TEST_F(ParamsDeck, OrderCaseBlanksAndLineEndsDoNotMatter) {
   const std::string clean = io::deck_as_run(load(write("d.params", small_params)));
-  for_all([&clean] {
+  check_property([&clean] {
     Strings lines;
     std::istringstream source(replaced(replaced(small_params, "500", "5e2"), "1.0e4", "1.0d+04"));
     for (std::string line; std::getline(source, line);) {
@@ -150,7 +143,7 @@ TEST_F(ParamsDeck, OrderCaseBlanksAndLineEndsDoNotMatter) {
 
 TEST_F(ParamsDeck, ADamagedDeckOfEitherFormatIsReadOrRefused) {
   const Strings scraps{"", "=", "-", "[", "]", "\"", "\n", "#", ".", "0", "e300", "nan", "{}", "\xFF", ","};
-  for_all([&scraps] {
+  check_property([&scraps] {
     const bool params = pick(0, 1) == 1;
     std::string text = params ? small_params : small_deck;
     for (int edits = pick(1, 3); edits > 0; --edits) {

@@ -4,7 +4,7 @@
 #include <pugixml.hpp>
 
 #include "decks.h"
-#include "neutral/io/run.h"
+#include "neutral/io/summary.h"
 
 namespace neutral::test {
 namespace {
@@ -80,16 +80,23 @@ class Reader {
   hid_t text_type_ = make_text_type();
 };
 
-/// Writes /rho compressed, as big-endian float32.
-void write_density(const char* name, const Shape& shape, const std::vector<double>& values) {
+/// Writes /rho compressed, as big-endian float32. With no values it is only made.
+void write_density(const char* name, const Shape& shape, const std::vector<double>& values,
+                   const char* units = "kg/m^3") {
   const hid_t file = H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
   const hid_t space = H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr);
   const hid_t storage = H5Pcreate(H5P_DATASET_CREATE);
   H5Pset_chunk(storage, static_cast<int>(shape.size()), shape.data());
   H5Pset_deflate(storage, 1);
   const hid_t dataset = H5Dcreate2(file, "rho", H5T_IEEE_F32BE, space, H5P_DEFAULT, storage, H5P_DEFAULT);
-  ASSERT_GE(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()), 0);
-  for (const hid_t id : {dataset, storage, space, file}) H5Idec_ref(id);
+  ASSERT_TRUE(values.empty() ||
+              H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) >= 0);
+  const hid_t text = H5Tcopy(H5T_C_S1);
+  H5Tset_size(text, H5T_VARIABLE);
+  const hid_t scalar = H5Screate(H5S_SCALAR);
+  const hid_t attribute = H5Acreate2(dataset, "units", text, scalar, H5P_DEFAULT, H5P_DEFAULT);
+  ASSERT_GE(H5Awrite(attribute, text, &units), 0);
+  for (const hid_t id : {attribute, scalar, text, dataset, storage, space, file}) H5Idec_ref(id);
 }
 
 constexpr const char* density_from_file = "regions.0.density={file='state.h5',dataset='/rho'}";
@@ -152,6 +159,16 @@ TEST_F(Result, ItsDeckRepeatsTheRunFromAnotherFolder) {
   EXPECT_EQ(again.deck(), first.deck());
 }
 
+TEST_F(Result, NamesStayText) {
+  const std::string name = "=é <&> \"x\", ..";
+  const io::Deck deck = load(write("d.toml", small_deck), {"tallies.zones=[{name='" + name + "',scores=['fluence']}]"});
+  const io::RunRecord record = io::run_deck(deck);
+  const Reader result("d.h5");
+  EXPECT_EQ(result.values("/zones/" + name + "/fluence/mean").at(0), record.zones.at(0).tallies.at(0).total.mean);
+  EXPECT_EQ(load(write("again.toml", result.deck())).problem.tallies.zones.at(0).name, name);
+  EXPECT_TRUE(has(io::to_json(io::run_tree(deck, record, 0.0)), R"("=é <&> \"x\", ..": {)"));
+}
+
 TEST_F(Result, TheManualsDeckRuns) {
   const std::string page = read(NEUTRAL_DATA "/../docs/deck.md");
   const std::size_t begin = page.find('\n', page.find("```toml"));
@@ -195,6 +212,25 @@ TEST_F(DensityFile, GivesTheSameAnswerAsRegions) {
   EXPECT_EQ(from_file.collisions, from_regions.collisions);
   EXPECT_NEAR(from_file.totals.energy_deposition.mean / from_regions.totals.energy_deposition.mean, 1.0, 1e-12);
   EXPECT_NE(from_file.collisions, io::run_deck(load("d.toml")).collisions);
+  // As a 3D code writes a 2D field.
+  write_density("state.h5", {1, 3, 4}, density);
+  EXPECT_EQ(io::run_deck(load("d.toml", {density_from_file})).collisions, from_file.collisions);
+}
+
+TEST_F(DensityFile, MayBeVirtualIfItsPartsAreThere) {
+  write("in/d.toml", small_deck);
+  write_density("in/part.h5", {3, 4}, std::vector<double>(12, 1000.0));
+  const Shape shape{3, 4};
+  const hid_t file = H5Fcreate("in/state.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+  const hid_t space = H5Screate_simple(2, shape.data(), nullptr);
+  const hid_t storage = H5Pcreate(H5P_DATASET_CREATE);
+  H5Pset_virtual(storage, space, "part.h5", "rho", space);
+  const hid_t dataset = H5Dcreate2(file, "rho", H5T_NATIVE_DOUBLE, space, H5P_DEFAULT, storage, H5P_DEFAULT);
+  for (const hid_t id : {dataset, storage, space, file}) H5Idec_ref(id);
+  EXPECT_EQ(io::run_deck(load("in/d.toml", {density_from_file})).collisions,
+            io::run_deck(load("in/d.toml")).collisions);
+  std::filesystem::remove("in/part.h5");
+  EXPECT_TRUE(has(refusal([] { load("in/d.toml", {density_from_file}); }), "its part \"part.h5\" cannot be read"));
 }
 
 TEST_F(DensityFile, IsCheckedInFullWithoutARun) {
@@ -209,8 +245,17 @@ TEST_F(DensityFile, IsCheckedInFullWithoutARun) {
   write_density("state.h5", {4, 3}, density);
   EXPECT_TRUE(
       has(checking({}), "has the shape [4][3], but the mesh needs [3][4], in the order [y][x]. It is transposed"));
+  for (const auto& [shape, cause] : {std::pair{Shape{12}, "flat list"}, {{4, 5}, "corners"}, {{7, 8}, "ghost cells"}}) {
+    write_density("state.h5", shape, {});
+    EXPECT_TRUE(has(checking({}), cause));
+  }
+  write_density("state.h5", {3, 4}, {});
+  EXPECT_TRUE(has(checking({}), "no values were ever written"));
+  write_density("state.h5", {3, 4}, density, "g cm^-3");
+  EXPECT_TRUE(has(checking({}), "its units are \"g cm^-3\", but must be kg/m^3"));
   write_density("state.h5", {3, 4}, density);
-  EXPECT_TRUE(has(checking({"regions.0.density.dataset=/other"}), "\"/other\""));
+  EXPECT_TRUE(has(checking({"regions.0.density.dataset=/other"}), "has no \"other\". It holds rho"));
+  EXPECT_TRUE(has(checking({"regions.0.density.dataset=/"}), "is a group, which holds rho"));
   EXPECT_TRUE(has(checking({"output=state.h5"}), "this run reads that file"));
   EXPECT_EQ(checking({}), "nothing was refused");
   density[6] = -2.5;

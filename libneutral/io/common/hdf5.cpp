@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "hdf5_handle.h"
@@ -18,31 +17,6 @@ using h5::Failure;
 using h5::Id;
 using h5::silence_errors;
 
-std::string shape_text(const Extents& extents) {
-  std::string text;
-  for (const std::int64_t extent : extents) text += fmt::format("[{}]", extent);
-  return text.empty() ? "of a single number" : text;
-}
-
-Id open_cells(const std::filesystem::path& file, const std::string& name, const Extents& wanted) {
-  const Id handle = h5::open_to_read(file);
-  Id dataset(H5Dopen2(handle.get(), name.c_str(), H5P_DEFAULT));
-  const H5T_class_t kind = H5Tget_class(Id(H5Dget_type(dataset.get())).get());
-  if (kind != H5T_FLOAT && kind != H5T_INTEGER) throw Failure("it does not hold plain numbers");
-
-  const Id space(H5Dget_space(dataset.get()));
-  std::vector<hsize_t> sizes(static_cast<std::size_t>(checked(H5Sget_simple_extent_ndims(space.get()))));
-  checked(H5Sget_simple_extent_dims(space.get(), sizes.data(), nullptr));
-  const Extents found(sizes.begin(), sizes.end());
-  if (found != wanted) {
-    const bool transposed = std::equal(found.rbegin(), found.rend(), wanted.begin(), wanted.end());
-    throw Failure(fmt::format("it has the shape {}, but the mesh needs {}, in the order {}[y][x]{}", shape_text(found),
-                              shape_text(wanted), wanted.size() == 3 ? "[z]" : "",
-                              transposed ? ". It is transposed" : ""));
-  }
-  return dataset;
-}
-
 Id text_type() {
   Id type(H5Tcopy(H5T_C_S1));
   checked(H5Tset_size(type.get(), H5T_VARIABLE));
@@ -53,6 +27,7 @@ Id text_type() {
 void write_dataset(hid_t file, const std::string& name, hid_t type, const Id& space, const void* data) {
   const Id links(H5Pcreate(H5P_LINK_CREATE));
   checked(H5Pset_create_intermediate_group(links.get(), 1));
+  checked(H5Pset_char_encoding(links.get(), H5T_CSET_UTF8));
   Id dataset(H5Dcreate2(file, name.c_str(), type, space.get(), links.get(), H5P_DEFAULT, H5P_DEFAULT));
   checked(H5Dwrite(dataset.get(), type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
   dataset.close();
@@ -74,39 +49,17 @@ void writing(const std::string& file, const Work& work) {
   }
 }
 
-std::string unreadable(const std::filesystem::path& file, const std::string& dataset, const Failure& failure) {
-  return fmt::format(R"(cannot use the dataset "{}" of "{}": {}.)", dataset, file.string(), failure.what());
-}
-
 }  // namespace
-
-CellDataset::CellDataset(const Node& node, Extents extents, InputFiles& files)
-    : origin_(node.origin()), key_(node.key()), extents_(std::move(extents)) {
-  node.allow({"file", "dataset"});
-  dataset_ = node.at("dataset").text();
-  file_ = files.add(node.at("file"));
-  try {
-    open_cells(file_, dataset_, extents_);
-  } catch (const Failure& failure) {
-    node.fail(unreadable(file_, dataset_, failure));
-  }
-}
-
-std::vector<double> CellDataset::read() const {
-  try {
-    const Id dataset = open_cells(file_, dataset_, extents_);
-    std::vector<double> values(std::accumulate(extents_.begin(), extents_.end(), std::size_t{1}, std::multiplies{}));
-    checked(H5Dread(dataset.get(), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
-    return values;
-  } catch (const Failure& failure) {
-    throw BadInput(origin_, key_, unreadable(file_, dataset_, failure));
-  }
-}
 
 Hdf5Writer::Hdf5Writer(const StagedFile& file, std::string name) : name_(std::move(name)) {
   silence_errors();
   file.open_with([this](const std::filesystem::path& path) {
-    writing(name_, [&] { file_ = checked(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT)); });
+    writing(name_, [&] {
+      // A staged file has its own lock, which on a network file system would be in the way of HDF5's.
+      const Id access(H5Pcreate(H5P_FILE_ACCESS));
+      checked(H5Pset_file_locking(access.get(), false, true));
+      file_ = checked(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.get()));
+    });
   });
 }
 

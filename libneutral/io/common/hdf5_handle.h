@@ -30,7 +30,9 @@ Status checked(Status status) {
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, keep, &cause);
   // HDF5 buries a system error in a line of addresses and offsets.
-  throw Failure(cause.find("errno") == std::string::npos ? cause : std::generic_category().message(system_error));
+  if (cause.find("errno") == std::string::npos) throw Failure(cause);
+  throw Failure(system_error == EWOULDBLOCK ? "another program has the file open for writing"
+                                            : std::generic_category().message(system_error));
 }
 
 /// Owns any kind of HDF5 identifier.

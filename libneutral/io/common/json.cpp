@@ -11,8 +11,10 @@ using Json = nlohmann::ordered_json;
 
 Json convert(const Value& value) {
   if (const auto* members = std::get_if<Value::Members>(&value.data)) {
-    Json object = Json::object();
-    for (const Member& member : *members) object[member.name] = convert(member.value);
+    // Appended: inserting would search the names so far, and growing would copy their values.
+    Json::object_t object;
+    object.reserve(members->size());
+    for (const Member& member : *members) object.emplace_back(member.name, convert(member.value));
     return object;
   }
   if (const auto* items = std::get_if<Value::Array>(&value.data)) {

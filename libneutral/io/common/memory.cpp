@@ -44,6 +44,8 @@ MemoryLimit memory_limit() {
 }
 
 void require_memory(double bytes, const Origin& origin, std::string_view key, std::string_view advice) {
+  // Finding the limit reads several files, and a process that has started at all has this much.
+  if (bytes < 1e7) return;
   const MemoryLimit limit = memory_limit();
   if (bytes <= limit.bytes) return;
   throw BadInput(origin, key,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 #include "neutral/io/text.h"
 
@@ -17,7 +18,8 @@ bool Node::is(std::string_view word) const { return is_text() && text() == word;
 double Node::number() const {
   if (const auto* integer = std::get_if<std::int64_t>(&value_->data)) return static_cast<double>(*integer);
   if (const auto* real = std::get_if<double>(&value_->data)) return *real;
-  must_be(is_text() && parse_number(text()) ? "a number, without quotes" : "a number");
+  if (is_text() && parse_number(text())) must_be("a number, without quotes");
+  must_be(is_text() && text().find(',') != std::string::npos ? "a number, with no comma in it" : "a number");
 }
 
 double Node::finite() const {
@@ -63,6 +65,10 @@ std::size_t Node::choice(const Names& names) const {
 
 std::filesystem::path Node::path() const {
   if (text().empty() || text().find('\0') != std::string::npos) must_be("the name of a file");
+  // No shell has seen a path in a deck, or one after an = sign.
+  if (const char* const home = std::getenv("HOME"); home != nullptr && text().starts_with("~/")) {
+    return home + text().substr(1);
+  }
   return origin().document->folder / text();
 }
 
@@ -70,31 +76,34 @@ std::vector<double> Node::numbers() const {
   if (!is_list()) must_be("a list of numbers, in [ ]");
   std::vector<double> result;
   for (Value& item : std::get<Value::Array>(value_->data)) {
-    result.push_back(child(item, std::to_string(result.size())).number());
+    const auto* real = std::get_if<double>(&item.data);
+    result.push_back(real != nullptr ? *real : child(item, std::to_string(result.size())).number());
   }
   return result;
 }
 
-std::vector<Node> Node::items() const {
+std::vector<Node> Node::items(std::int64_t most) const {
   if (is_table()) fail(fmt::format("is one table, but must be a list of them: write [[{}]], or [{{ ... }}].", key_));
   if (!is_list()) must_be("a list, in [ ]");
+  auto& list = std::get<Value::Array>(value_->data);
+  if (std::ssize(list) > most) fail(fmt::format("has {} items, but the limit is {}.", list.size(), most));
   std::vector<Node> result;
-  for (Value& item : std::get<Value::Array>(value_->data)) result.push_back(child(item, std::to_string(result.size())));
+  result.reserve(list.size());
+  for (Value& item : list) result.push_back(child(item, std::to_string(result.size())));
   return result;
 }
 
 std::vector<Node> Node::members() const {
-  if (!is_table()) must_be("a table of keys");
   std::vector<Node> result;
-  for (Member& member : std::get<Value::Members>(value_->data)) result.push_back(child(member.value, member.name));
+  for (Member& member : table()) result.push_back(child(member.value, member.name));
   return result;
 }
 
 std::optional<Node> Node::find(std::string_view member) const {
-  if (!is_table()) must_be("a table of keys");
-  Value* found = value_->find(member);
-  if (found == nullptr) return std::nullopt;
-  return child(*found, member);
+  for (Member& one : table()) {
+    if (one.name == member) return child(one.value, member);
+  }
+  return std::nullopt;
 }
 
 Node Node::at(std::string_view member) const {
@@ -109,17 +118,19 @@ double Node::number_or(std::string_view member, double fallback) const {
 }
 
 void Node::allow(const Names& names) const {
-  for (const Node& member : members()) {
-    if (std::find(names.begin(), names.end(), member.name()) != names.end()) continue;
-    const std::string nearest = suggestion(member.name(), names);
-    member.fail("unknown key." + (nearest.empty() ? " The keys here are " + join(names, "and") + '.' : nearest));
+  for (const Member& member : table()) {
+    if (std::find(names.begin(), names.end(), member.name) != names.end()) continue;
+    const std::string nearest = suggestion(member.name, names);
+    at(member.name)
+        .fail("unknown key." + (nearest.empty() ? " The keys here are " + join(names, "and") + '.' : nearest));
   }
 }
 
 void Node::exclude(const Names& these, const Names& those) const {
   for (const std::string_view one : these) {
     for (const std::string_view other : those) {
-      if (find(one) && find(other)) at(other).fail(fmt::format("cannot stand beside \"{}\": give only one.", one));
+      if (value_->find(one) != nullptr && find(other))
+        at(other).fail(fmt::format("cannot stand beside \"{}\": give only one.", one));
     }
   }
 }
@@ -136,22 +147,31 @@ void Node::must_be(std::string_view wanted) const {
   fail(fmt::format("is {}, but must be {}.", describe(*value_), wanted));
 }
 
+Value::Members& Node::table() const {
+  if (!is_table()) must_be("a table of keys");
+  return std::get<Value::Members>(value_->data);
+}
+
 Node Node::child(Value& value, std::string_view member) const {
-  Node node(value, key_.empty() ? std::string(member) : fmt::format("{}.{}", key_, member));
+  Node node(value, key_.empty() ? std::string(member) : (key_ + '.').append(member));
   node.name_ = member;
   return node;
 }
 
 void InputFiles::add(const std::filesystem::path& file) {
-  const auto same = [&file](const std::filesystem::path& known) { return known.native() == file.native(); };
-  if (std::none_of(paths_.begin(), paths_.end(), same)) paths_.push_back(file);
+  if (known_.insert(file.native()).second) paths_.push_back(file);
 }
 
 std::filesystem::path InputFiles::add(const Node& node) {
   std::filesystem::path file = node.path();
   std::error_code error;
   const std::filesystem::path absolute = std::filesystem::canonical(file, error);
-  if (error) node.fail(fmt::format("cannot read \"{}\": {}.", file.string(), error.message()));
+  if (error) {
+    // In double quotes, the backslash of dir\table.cs has already made a tab.
+    const bool backslash = node.text().find_first_of("\\\b\t\n\f\r") != std::string::npos;
+    node.fail(fmt::format("cannot read \"{}\": {}.{}", backslash ? printable(file.string()) : file.string(),
+                          error.message(), backslash ? " Write a path with /, not \\." : ""));
+  }
   node.value().data = absolute.string();
   add(file);
   return file;

@@ -1,9 +1,9 @@
 #include "neutral/io/origin.h"
 
-namespace neutral::io {
-namespace {
+#include "neutral/io/text.h"
 
-std::string message(const Origin& origin, std::string_view key, std::string_view reason) {
+namespace neutral::io {
+std::string placed_message(const Origin& origin, std::string_view key, std::string_view reason) {
   std::string text;
   if (origin.document) {
     text = origin.document->name;
@@ -11,11 +11,9 @@ std::string message(const Origin& origin, std::string_view key, std::string_view
     text += ": ";
   }
   if (!origin.spelling.empty()) key = origin.spelling;
-  if (!key.empty()) text.append(key).append(": ");
+  if (!key.empty()) text.append(printable(key)).append(": ");
   return text.append(reason);
 }
-
-}  // namespace
 
 Origin file_origin(const std::filesystem::path& file) {
   return {std::make_shared<Document>(Document{file.string(), file.parent_path()})};
@@ -26,6 +24,6 @@ Origin option_origin(std::string option) {
 }
 
 BadInput::BadInput(const Origin& origin, std::string_view key, std::string_view reason)
-    : std::runtime_error(message(origin, key, reason)) {}
+    : std::runtime_error(placed_message(origin, key, reason)) {}
 
 }  // namespace neutral::io

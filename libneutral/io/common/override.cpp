@@ -20,18 +20,28 @@ struct Assignment {
   }
 };
 
+/// "sources.0.energy" for "sources[0].energy". A quoted name stays as it is.
+std::string dotted(std::string_view key) {
+  std::string plain;
+  bool quoted = false;
+  for (const char c : key) {
+    quoted = quoted != (c == '"');
+    if (quoted || c != ']') plain += !quoted && c == '[' ? '.' : c;
+  }
+  return plain;
+}
+
 Assignment split_assignment(std::string_view option, std::string_view form, std::string_view argument,
                             const std::filesystem::path& deck) {
   const Origin origin{
       std::make_shared<Document>(Document{fmt::format("command line ({})", option), deck.parent_path()})};
   const std::size_t equals = argument.find('=');
-  const std::string_view key = trim(argument.substr(0, equals));
-  constexpr std::ptrdiff_t most_dots = 32;
+  const std::string key = dotted(trim(argument.substr(0, equals)));
   if (equals == std::string_view::npos || key.empty() || key.ends_with('.') ||
-      std::count(key.begin(), key.end(), '.') > most_dots) {
+      std::count(key.begin(), key.end(), '.') >= max_nesting) {
     throw BadInput(origin, {}, fmt::format("{} must have the form {}.", excerpt(argument), form));
   }
-  return {origin, std::string(key), argument.substr(equals + 1)};
+  return {origin, key, argument.substr(equals + 1)};
 }
 
 }  // namespace
@@ -52,7 +62,8 @@ std::vector<Override> parse_vary(std::string_view argument, const std::filesyste
     const char c = text[n];
     if (quote != 0) {
       if (c == quote) quote = 0;
-    } else if (c == '"' || c == '\'') {
+      if (c == '\\' && quote == '"') ++n;
+    } else if ((c == '"' || c == '\'') && (depth > 0 || trim(text.substr(begin, n - begin)).empty())) {
       quote = c;
     } else if (c == '[' || c == '{') {
       ++depth;

@@ -4,16 +4,19 @@
 
 #include <map>
 
+#include "lines.h"
+#include "neutral/io/memory.h"
 #include "neutral/io/text.h"
 #include "neutral/io/value.h"
 
 namespace neutral::io {
 namespace {
 
-/// The words of a line, with each = as a word of its own.
+/// The words of a line, with each = as a word of its own. A comma may follow a word, as in a Fortran namelist.
 std::vector<std::string_view> words_of(std::string_view line) {
   std::vector<std::string_view> words;
   for (std::string_view piece : split(line, " \t\f\v")) {
+    if (piece.ends_with(',')) piece.remove_suffix(1);
     while (!piece.empty()) {
       const std::size_t length = piece.front() == '=' ? 1 : std::min(piece.find('='), piece.size());
       words.push_back(piece.substr(0, length));
@@ -51,17 +54,18 @@ Value read_entry(const std::vector<std::string_view>& words, const Origin& origi
 }  // namespace
 
 Value read_params(const std::filesystem::path& file) {
-  const Origin origin = file_origin(file);
-  const std::string text = read_text(file, max_deck_bytes);
+  Lines lines(file, max_deck_bytes);
+  const Origin origin = lines.origin();
+  require_memory(bytes_per_value * static_cast<double>(lines.count('\n') + lines.count('=')), origin, {},
+                 "Use a smaller deck.");
   Value::Members entries;
   std::map<std::string, std::int64_t> first_lines;
-  Lines lines(text);
-  while (const std::optional<std::string_view> line = lines.next()) {
-    const std::vector<std::string_view> words = words_of(*line);
+  while (lines.next()) {
+    const std::vector<std::string_view> words = words_of(lines.content());
     if (words.empty()) continue;
     const std::string name = lower_case(words.front());
-    const Origin here = origin.at(lines.number(), name);
-    if (const auto [first, fresh] = first_lines.emplace(name, lines.number()); !fresh) {
+    const Origin here = origin.at(lines.origin().line, name);
+    if (const auto [first, fresh] = first_lines.emplace(name, lines.origin().line); !fresh) {
       throw BadInput(here, {}, fmt::format("is given twice: also on line {}.", first->second));
     }
     entries.push_back({name, read_entry(words, here)});

@@ -39,7 +39,7 @@ Value read_entries(const fs::path& path, const Names& names, Aliases aliases, st
                    InputFiles& files) {
   aliases.insert({{"mesh.x.cells", "nx"}, {"mesh.y.cells", "ny"}, {"mesh.x.to", "width"}, {"mesh.y.to", "height"}});
   Value entries = read_params(path);
-  if (const fs::path shared_file = path.parent_path() / "arch.params"; fs::exists(shared_file)) {
+  if (const fs::path shared_file = path.parent_path() / "arch.params"; lies_beside(path, "arch.params")) {
     Value shared = read_params(shared_file);
     files.add(shared_file);
     Node(shared).allow(shared_entries());
@@ -159,6 +159,11 @@ Axis y_axis(const Node& root) { return {root, "ny", "ypos", "height"}; }
 }  // namespace
 
 bool is_params(const fs::path& deck) { return lower_case(deck.extension().string()) == ".params"; }
+
+bool lies_beside(const fs::path& deck, const char* name) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(deck.parent_path() / name, ignored));
+}
 
 ParamsDeck::ParamsDeck(const fs::path& path, const Names& own, Aliases aliases, std::vector<Override>& overrides,
                        InputFiles& files)

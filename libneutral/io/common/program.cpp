@@ -79,6 +79,10 @@ void print(std::string_view text) {
   if (!written) throw std::system_error(error, std::generic_category(), "cannot write to standard output");
 }
 
+void warn(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) to_standard_error(fmt::format("warning: {}\n", warning));
+}
+
 std::string progress_line(double done, double elapsed_seconds, std::string_view label) {
   constexpr std::size_t width = 24;
   done = std::clamp(done, 0.0, 1.0);

@@ -8,8 +8,9 @@
 #include <charconv>
 #include <cstdio>
 #include <numeric>
+#include <utility>
 
-#include "neutral/io/origin.h"
+#include "neutral/io/memory.h"
 
 namespace neutral::io {
 namespace {
@@ -43,27 +44,29 @@ std::string read_text(const std::filesystem::path& file, std::int64_t max_bytes)
   const std::unique_ptr<std::FILE, CloseFile> stream(std::fopen(file.c_str(), "rb"));
   if (!stream) throw unreadable();
 
+  const auto allow = [&](std::uintmax_t bytes) {
+    if (std::cmp_greater(bytes, max_bytes)) {
+      throw refusal(fmt::format("is larger than the limit, {} MiB.", max_bytes >> 20));
+    }
+  };
   std::string text;
-  std::array<char, 65536> buffer{};
+  // A pipe has no size.
+  std::error_code sizeless;
+  if (const std::uintmax_t bytes = std::filesystem::file_size(file, sizeless); !sizeless) {
+    allow(bytes);
+    require_memory(static_cast<double>(bytes), file_origin(file), {}, "Use a smaller file.");
+    text.reserve(bytes);
+  }
+  std::array<char, 16384> buffer{};
   while (const std::size_t size = std::fread(buffer.data(), 1, buffer.size(), stream.get())) {
     const std::string_view piece(buffer.data(), size);
     if (piece.find('\0') != std::string_view::npos) throw refusal("is binary or UTF-16, but must be text in UTF-8.");
+    allow(text.size() + size);
     text += piece;
-    if (std::ssize(text) > max_bytes) throw refusal(fmt::format("is larger than the limit, {} MiB.", max_bytes >> 20));
   }
   if (std::ferror(stream.get()) != 0) throw unreadable();
-  if (constexpr std::string_view mark = "\xEF\xBB\xBF"; text.starts_with(mark)) text.erase(0, mark.size());
-  return text;
-}
-
-std::optional<std::string_view> Lines::next() {
-  if (rest_.empty()) return std::nullopt;
-  std::size_t end = 0;
-  while (end < rest_.size() && rest_[end] != '\n' && rest_[end] != '\r') ++end;
-  const std::string_view line = rest_.substr(0, end);
-  rest_.remove_prefix(std::min(end + (rest_.substr(end).starts_with("\r\n") ? 2 : 1), rest_.size()));
-  ++number_;
-  return line.substr(0, std::min(line.find('#'), line.find("//")));
+  if (constexpr std::string_view mark = "\uFEFF"; text.starts_with(mark)) text.erase(0, mark.size());
+  return shortened(shortened(std::move(text), "\r\n", "\n"), "\r", "\n");
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
@@ -77,8 +80,22 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 }
 
 std::string_view trim(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
+  constexpr std::string_view blanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string shortened(std::string text, std::string_view from, std::string_view to) {
+  std::size_t kept = std::min(text.find(from), text.size());
+  for (std::size_t at = kept; at < text.size();) {
+    const std::size_t begin = at + from.size();
+    at = std::min(text.find(from, begin), text.size());
+    kept += to.copy(text.data() + kept, to.size());
+    std::char_traits<char>::move(text.data() + kept, text.data() + begin, at - begin);
+    kept += at - begin;
+  }
+  text.resize(kept);
+  return text;
 }
 
 std::string lower_case(std::string_view text) {
@@ -96,10 +113,23 @@ std::string join(const std::vector<std::string_view>& words, std::string_view la
   return text;
 }
 
-std::string excerpt(std::string_view text) {
-  constexpr std::size_t longest = 80;
-  return fmt::format("\"{}{}\"", text.substr(0, longest), text.size() > longest ? "..." : "");
+std::string printable(std::string_view text) {
+  constexpr std::size_t longest = 120;
+  std::string shown;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool within_a_letter = (byte & 0xC0U) == 0x80U;
+    if (shown.size() >= longest + (within_a_letter ? 3 : 0)) return shown + "...";
+    if (byte >= ' ' && byte != 0x7F) {
+      shown += c;
+    } else {
+      shown += c == '\t' ? "\\t" : c == '\n' ? "\\n" : fmt::format("\\x{:02x}", byte);
+    }
+  }
+  return shown;
 }
+
+std::string excerpt(std::string_view text) { return '"' + printable(text) + '"'; }
 
 std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);

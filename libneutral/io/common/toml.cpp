@@ -6,6 +6,7 @@
 
 #include "neutral/io/text.h"
 #include "neutral/io/value.h"
+#include "toml_scan.h"
 
 namespace neutral::io {
 namespace {
@@ -16,6 +17,7 @@ Value convert(const toml::node& node, const Origin& origin) {
   value.origin = origin.line > 0 ? origin.at(node.source().begin.line) : origin;
   if (const auto* table = node.as_table()) {
     auto& members = value.data.emplace<Value::Members>();
+    members.reserve(table->size());
     for (const auto& [name, member] : *table) members.push_back({std::string(name.str()), convert(member, origin)});
   } else if (const auto* array = node.as_array()) {
     auto& items = value.data.emplace<Value::Array>();
@@ -65,19 +67,14 @@ toml::table make_table(const Value::Members& members) {
   return table;
 }
 
-/// toml++ recurses once for each part of a dotted key, without a limit, so a long one would overflow the stack.
-void limit_dotted_keys(std::string_view text, const Origin& origin) {
-  constexpr int most_parts = 256;
-  std::int64_t line = 1;
-  int dots = 0;
-  char previous = 0;
-  for (const char c : text) {
-    if (c == '\n') ++line;
-    if (c == '\n' || c == ',' || c == '=') dots = 0;
-    if (c == '.' && previous != '.') ++dots;
-    if (dots > most_parts) throw BadInput(origin.at(line), {}, "has a key of more than 256 parts.");
-    previous = c;
-  }
+std::string_view line_of(std::string_view text, std::int64_t number) {
+  for (; number > 1 && !text.empty(); --number) text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+  return trim(text.substr(0, text.find('\n')));
+}
+
+std::string complaint(const toml::parse_error& error, std::string_view text) {
+  return "is not valid TOML. " + printable(error.description()) + '.' +
+         std::string(toml_advice(text, error.source().begin.line));
 }
 
 }  // namespace
@@ -85,37 +82,31 @@ void limit_dotted_keys(std::string_view text, const Origin& origin) {
 Value read_toml(const std::filesystem::path& file) {
   const Origin origin = file_origin(file);
   const std::string text = read_text(file, max_deck_bytes);
-  limit_dotted_keys(text, origin);
   try {
-    Value root = convert(toml::parse(text), origin.at(1));
+    Value root = convert(toml::parse(strict_toml(text, origin.at(1))), origin.at(1));
     root.origin = origin;
     return root;
   } catch (const toml::parse_error& error) {
-    Lines lines(text);
-    std::string_view line;
-    while (lines.number() < error.source().begin.line) {
-      const auto next = lines.next();
-      if (!next) break;
-      line = trim(*next);
-    }
-    throw BadInput(origin.at(error.source().begin.line), line.empty() ? "" : excerpt(line),
-                   "is not valid TOML. " + std::string(error.description()) + '.');
+    const std::string_view line = line_of(text, error.source().begin.line);
+    throw BadInput(origin.at(error.source().begin.line), line.empty() ? "" : excerpt(line), complaint(error, text));
   }
 }
 
 Value parse_typed_value(std::string_view text, const Origin& origin, std::string_view key) {
   text = trim(text);
-  limit_dotted_keys(text, origin);
+  // Scripts in Python write True.
+  if (const std::string word = lower_case(text); word == "true" || word == "false")
+    return placed(word == "true", origin);
   const bool structured = text.find_first_of("[{\"'") == 0;
-  if (structured || text.find('#') == std::string_view::npos) {
+  if (structured || text.find_first_of("#\n") == std::string_view::npos) {
+    const std::string line = "value = " + std::string(text);
     try {
-      const toml::table table = toml::parse("value = " + std::string(text));
+      const toml::table table = toml::parse(strict_toml(line, origin));
+      if (table.size() > 1) throw BadInput(origin, key, excerpt(text) + " is more than one value.");
       const toml::node& node = *table.get("value");
-      if (structured || node.is_number() || node.is_boolean()) return convert(node, origin);
+      if (structured || node.is_number()) return convert(node, origin);
     } catch (const toml::parse_error& error) {
-      if (structured) {
-        throw BadInput(origin, key, excerpt(text) + " is not valid TOML. " + std::string(error.description()) + '.');
-      }
+      if (structured) throw BadInput(origin, key, excerpt(text) + ' ' + complaint(error, line));
     }
   }
   const std::optional<double> number = parse_number(text);

@@ -3,8 +3,8 @@
 // The functions and distributions of OpenMC's nuclear data format, version 3. Faults are thrown as h5::Failure.
 // Only what is needed to read safely is checked here; the solver validates the values.
 
+#include "../common/hdf5_object.h"
 #include "neutral/nuclide.h"
-#include "object.h"
 
 namespace neutral::io {
 

@@ -23,10 +23,11 @@ NuclearLibrary::NuclearLibrary(std::filesystem::path index) {
   if (std::error_code ignored; std::filesystem::is_directory(index, ignored)) index /= "cross_sections.xml";
   const std::string text = read_text(index, max_deck_bytes);
   pugi::xml_document document;
-  const pugi::xml_parse_result parsed = document.load_string(text.c_str());
+  const pugi::xml_parse_result parsed = document.load_buffer(text.data(), text.size());
   const pugi::xml_node root = document.child("cross_sections");
   if (!parsed || root.empty()) {
-    throw BadInput(file_origin(index), {},
+    const std::string_view before = std::string_view(text).substr(0, static_cast<std::size_t>(parsed.offset));
+    throw BadInput(file_origin(index).at(parsed ? 0 : 1 + std::count(before.begin(), before.end(), '\n')), {},
                    fmt::format("is not a library's cross_sections.xml: {}.",
                                parsed ? "it has no <cross_sections> element" : lower_case(parsed.description())));
   }

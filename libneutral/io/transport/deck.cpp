@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "neutral/io/deck_tree.h"
+#include "neutral/io/empty_regions.h"
 #include "neutral/io/memory.h"
 #include "neutral/io/params.h"
 #include "neutral/io/text.h"
@@ -132,6 +133,11 @@ Deck read_deck(const std::filesystem::path& path, Value tree, InputFiles files, 
   }
   if (!deck.hosted) require_emission(root.at("sources"), deck);
   estimate_memory(deck);
+  if (const auto regions = root.find("regions")) {
+    std::vector<Shape> shapes;
+    for (const Region& region : deck.problem.regions) shapes.push_back(region.shape);
+    deck.warnings = empty_region_warnings(*regions, shapes, deck.problem.mesh);
+  }
   return deck;
 }
 

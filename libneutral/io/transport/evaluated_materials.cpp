@@ -1,6 +1,5 @@
 #include "evaluated_materials.h"
 
-#include <algorithm>
 #include <cstdlib>
 
 namespace neutral::io {
@@ -28,12 +27,14 @@ Composition read_composition(const Node& node) {
 
 }  // namespace
 
-bool EvaluatedReader::is_used(const std::string& name) const {
+bool EvaluatedReader::is_used(const std::string& name) {
+  if (used_) return used_->contains(name);
+  used_.emplace();
   const auto regions = root_.find("regions");
-  return regions && std::ranges::any_of(regions->items(), [&](const Node& region) {
-           const auto material = region.find("material");
-           return material && material->is(name);
-         });
+  for (const Node& region : regions ? regions->items() : std::vector<Node>()) {
+    if (const auto material = region.find("material")) used_->insert(material->text());
+  }
+  return used_->contains(name);
 }
 
 NuclearLibrary& EvaluatedReader::library(const Node& material) {
@@ -58,7 +59,7 @@ decltype(Material::makeup) EvaluatedReader::read(const Node& material) {
   if (!deck_.hosted && !is_used(material.name())) return OneSpeed{};
   try {
     Evaluated evaluated = library(material).material(composition);
-    for (const std::filesystem::path& file : library_->files_read()) deck_.files.add(file);
+    while (files_noted_ < library_->files_read().size()) deck_.files.add(library_->files_read()[files_noted_++]);
     return evaluated;
   } catch (const InputError& error) {
     throw locate(deck_, InputError(material.key() + '.' + error.key(), error.reason()));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "neutral/io/deck.h"
 #include "neutral/io/nuclear_library.h"
@@ -17,12 +18,14 @@ class EvaluatedReader {
   decltype(Material::makeup) read(const Node& material);
 
  private:
-  [[nodiscard]] bool is_used(const std::string& name) const;
+  [[nodiscard]] bool is_used(const std::string& name);
   NuclearLibrary& library(const Node& material);
 
   const Node& root_;
   Deck& deck_;
   std::optional<NuclearLibrary> library_;
+  std::size_t files_noted_ = 0;
+  std::optional<std::set<std::string>> used_;
 };
 
 }  // namespace neutral::io

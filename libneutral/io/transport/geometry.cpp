@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "neutral/limits.h"
 #include "sections.h"
 
 namespace neutral::io {
@@ -40,7 +41,7 @@ Mesh read_bounded_mesh(const Node& root) {
 }
 
 void read_regions(const Node& regions, Deck& deck) {
-  for (const Node& node : regions.items()) {
+  for (const Node& node : regions.items(limits::regions)) {
     node.allow({"lower", "upper", "sphere", "cylinder", "material", "density"});
     Region region{read_shape(node, deck.problem.mesh), node.at("material").text()};
     if (region.material != "void" || node.find("density")) {

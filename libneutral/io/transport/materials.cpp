@@ -1,56 +1,21 @@
 // [materials], with their tables.
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <map>
 
 #include "evaluated_materials.h"
-#include "neutral/io/memory.h"
 #include "neutral/io/text.h"
-#include "neutral/limits.h"
 #include "sections.h"
+#include "table_reader.h"
 
 namespace neutral::io {
 namespace {
 
-constexpr double bytes_per_point = 2 * sizeof(double);
-
-void limit_points(const Node& blamed, std::int64_t points) {
-  if (points <= limits::table_points) return;
-  blamed.fail(fmt::format("brings the tables to {} points in all, but the limit is {}.", points, limits::table_points));
+CrossSection read_cross_section(const std::optional<Node>& node, TableReader& tables) {
+  if (!node) return 0.0;
+  if (node->is_list()) node->must_be("a number in barns, the name of a file, or { energy = [...], barns = [...] }");
+  if (node->is_table() || (node->is_text() && !parse_number(node->text()))) return tables.read(*node);
+  return node->number();
 }
-
-/// Reads each table once, however many materials name it.
-class TableReader {
- public:
-  explicit TableReader(InputFiles& files) : files_(files) {}
-
-  CrossSection read(const std::optional<Node>& node) {
-    if (!node) return 0.0;
-    if (node->is_table()) return counted(*node, read_inline_table(*node, "barns"));
-    if (node->is_list()) node->must_be("a number in barns, the name of a file, or { energy = [...], barns = [...] }");
-    if (!node->is_text() || parse_number(node->text())) return node->number();
-
-    const bool builtin = node->is(builtin_table);
-    const std::filesystem::path file = builtin ? std::filesystem::path() : files_.add(*node);
-    const auto [entry, fresh] = tables_.try_emplace(file.string());
-    Table& table = entry->second;
-    if (fresh) table = builtin ? miniapp_table() : read_table(file);
-    return counted(*node, table);
-  }
-
- private:
-  Table counted(const Node& node, Table table) {
-    points_ += std::ssize(table.barns);
-    limit_points(node, points_);
-    return table;
-  }
-
-  InputFiles& files_;
-  std::map<std::string, Table> tables_;
-  std::int64_t points_ = 0;
-};
 
 std::vector<Table*> tables_of(Problem& problem) {
   std::vector<Table*> tables;
@@ -67,8 +32,8 @@ std::vector<Table*> tables_of(Problem& problem) {
 }
 
 Component read_component(const Node& node, TableReader& tables) {
-  return {node.number_or("atoms", Component{}.atoms), node.at("mass_ratio").number(), tables.read(node.find("scatter")),
-          tables.read(node.find("capture"))};
+  return {node.number_or("atoms", Component{}.atoms), node.at("mass_ratio").number(),
+          read_cross_section(node.find("scatter"), tables), read_cross_section(node.find("capture"), tables)};
 }
 
 decltype(Material::makeup) read_makeup(const Node& node, TableReader& tables, EvaluatedReader& evaluated) {
@@ -102,7 +67,7 @@ decltype(Material::makeup) read_makeup(const Node& node, TableReader& tables, Ev
 }  // namespace
 
 void read_materials(const Node& root, Deck& deck) {
-  TableReader tables(deck.files);
+  TableReader tables(deck.files, TableOf::barns);
   EvaluatedReader evaluated(root, deck);
   if (const auto materials = root.find("materials")) {
     for (const Node& node : materials->members()) {
@@ -114,18 +79,14 @@ void read_materials(const Node& root, Deck& deck) {
 void resample_tables(const Node& table_points, Problem& problem) {
   const std::vector<Table*> tables = tables_of(problem);
   if (tables.empty()) table_points.fail("has no effect, since no material has a table.");
-  const std::int64_t total = table_points.count() * std::ssize(tables);
-  limit_points(table_points, total);
-  // The solver's copy is at least as large as the deck's.
-  require_memory(2.0 * bytes_per_point * static_cast<double>(total), table_points.origin(), table_points.key(),
-                 "Use fewer points.");
+  allow_points(table_points, table_points.count() * std::ssize(tables));
   for (Table* table : tables) *table = resample(*table, table_points.count());
 }
 
 double table_bytes(Problem& problem) {
   double points = 0.0;
   for (const Table* table : tables_of(problem)) points += static_cast<double>(table->barns.size());
-  return points * bytes_per_point;
+  return points * 2 * sizeof(double);
 }
 
 }  // namespace neutral::io

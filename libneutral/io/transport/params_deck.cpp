@@ -4,6 +4,7 @@
 
 #include "neutral/io/params.h"
 #include "sections.h"
+#include "table_reader.h"
 
 namespace neutral::io {
 namespace {
@@ -50,7 +51,7 @@ Value time_table(const Node& root) {
 }
 
 Value cross_section(const fs::path& deck, const char* file) {
-  if (!fs::exists(deck.parent_path() / file)) return builtin_table;
+  if (!lies_beside(deck, file)) return builtin_table;
   return placed(file, file_origin(deck).at(0, file));
 }
 

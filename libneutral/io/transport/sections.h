@@ -18,13 +18,7 @@ RunSettings read_run(const Node& run, const Options& defaults = {});
 void resample_tables(const Node& table_points, Problem& problem);
 double table_bytes(Problem& problem);
 
-/// A table that stands in the deck, as { energy = [...], VALUES = [...] }.
-Table read_inline_table(const Node& node, std::string_view values);
-
 /// Translates a .params deck into a TOML deck's tree. It applies the overrides that name its entries, and removes them.
 Value translate_params(const std::filesystem::path& path, std::vector<Override>& overrides, InputFiles& files);
-
-/// What a deck calls the mini-app's own table.
-inline constexpr std::string_view builtin_table = "miniapp";
 
 }  // namespace neutral::io

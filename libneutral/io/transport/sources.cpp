@@ -1,5 +1,6 @@
 // [[sources]].
 
+#include "neutral/limits.h"
 #include "sections.h"
 
 namespace neutral::io {
@@ -53,7 +54,7 @@ std::variant<Pulse, Rate> read_emission(const Node& source) {
 
 std::vector<Source> read_sources(const Node& sources, const Mesh& mesh) {
   std::vector<Source> result;
-  for (const Node& node : sources.items()) {
+  for (const Node& node : sources.items(limits::sources)) {
     node.lacks({"shape"}, "sources that are weighted cell by cell. Give a box or a point");
     node.allow({"lower", "upper", "point", "energy", "direction", "neutrons", "time", "rate", "start", "stop"});
     result.push_back({read_box(node, mesh), read_spectrum(node.at("energy")), read_angles(node.find("direction")),

@@ -38,9 +38,9 @@ Value bins_tree(const ZoneTally& tally, const Extents& extents, const std::funct
 }
 
 Value zones_tree(const std::vector<ZoneResult>& results) {
-  Value zones = Members{};
+  Members zones;
   for (const auto& [zone, tallies] : results) {
-    Value& tree = zones.put(zone.name, Members{});
+    Value& tree = zones.emplace_back(Member{zone.name, Members{}}).value;
     if (!zone.group_edges.empty()) tree.put("group_edges", list(zone.group_edges));
     if (zone.by_nuclide) tree.put("nuclides", list(tallies.front().nuclides));
     for (std::size_t n = 0; n < tallies.size(); ++n) tree.put(name(zone.scores[n]), zone_tally_tree(zone, tallies[n]));
@@ -51,6 +51,7 @@ Value zones_tree(const std::vector<ZoneResult>& results) {
 Value deck_tree(const Deck& deck, const Options& settled) {
   return Members{{"config", config_tree(deck, settled)},
                  {"files_read", paths_tree(deck.files.paths())},
+                 {"warnings", list(deck.warnings)},
                  {"spectrum_cut", list(deck.plan.spectrum_cut)},
                  {"memory_bytes", static_cast<std::int64_t>(deck.memory_bytes)}};
 }

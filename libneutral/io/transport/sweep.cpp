@@ -115,6 +115,7 @@ std::string SweepRow::label() const {
 Sweep::Sweep(SweepRequest request) : request_(std::move(request)), rows_(multiply(request_.axes)) {
   for (const Dependent& option : dependents) leave_out(option, request_.overrides, rows_);
   std::map<std::string, std::size_t> group_of;
+  std::set<std::string> warned;
   for (std::size_t row = 0; row < rows_.size(); ++row) {
     try {
       const Deck deck = read_row(rows_[row]);
@@ -130,6 +131,9 @@ Sweep::Sweep(SweepRequest request) : request_(std::move(request)), rows_(multipl
       }
       groups_[entry->second].push_back(row);
       for (const std::filesystem::path& file : deck.files.paths()) files_.add(file);
+      for (const std::string& warning : deck.warnings) {
+        if (warned.insert(warning).second) warnings_.push_back(in_row(warning.c_str(), rows_[row]));
+      }
     } catch (const BadInput& error) {
       throw BadInput(in_row(error.what(), rows_[row]));
     }

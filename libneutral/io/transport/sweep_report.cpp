@@ -71,7 +71,9 @@ std::string sweep_csv(const Sweep& sweep) {
     std::vector<std::string> fields;
     for (const Override& value : row.choice) {
       names.push_back(value.key);
-      fields.push_back(value.typed);
+      // A number may have been typed as 1D3 or 1_000, which readers of CSV would take for text.
+      const bool nested = value.typed.starts_with('[') || value.typed.starts_with('{');
+      fields.push_back(nested ? value.typed : csv_field(value.value));
     }
     for (const Member& figure : figures(row)) {
       names.push_back(figure.name);
@@ -95,6 +97,7 @@ Value sweep_tree(const Sweep& sweep) {
     rows.emplace_back(std::move(tree));
   }
   return Members{{"files_read", paths_tree(sweep.files().paths())},
+                 {"warnings", Value::Array(sweep.warnings().begin(), sweep.warnings().end())},
                  {"warmup", sweep.request().warmups},
                  {"repeat", sweep.request().repeats},
                  {"answers_agree", sweep.answers_agree()},

@@ -1,86 +1,163 @@
-// Cross-section tables: an energy in eV and a cross section in barns on each line.
+// Files with an energy in eV and a value on each line.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "../common/lines.h"
+#include "neutral/io/deck.h"
+#include "neutral/io/memory.h"
 #include "neutral/io/text.h"
-#include "sections.h"
+#include "neutral/limits.h"
 
 namespace neutral::io {
 namespace {
 
+using Words = std::vector<std::string_view>;
+
 constexpr std::int64_t max_table_bytes = std::int64_t{1} << 30;
 constexpr std::string_view separators = " \t\f\v,;\"";
+constexpr std::size_t none = std::string_view::npos;
 
-/// A first row with a slip in it must not pass for a title.
-bool is_title(const std::vector<std::string_view>& fields) {
-  const auto is_number = [](std::string_view field) { return parse_number(field).has_value(); };
-  const bool starts_as_number = fields[0].find_first_of("0123456789+-.") == 0 || is_number(fields[0]);
-  return !starts_as_number || std::none_of(fields.begin(), fields.end(), is_number);
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
 }
 
-void check_title(std::string_view line, const Origin& origin) {
-  const std::string title = lower_case(line);
-  if (const auto columns = split(title, separators); columns.size() == 2 && columns[0].starts_with("barn")) {
-    throw BadInput(origin, {}, fmt::format("has the title {}, but the energy must come first.", excerpt(trim(line))));
-  }
-  for (const char* unit : {"(mev", "[mev", "_mev", "(kev", "[kev", "_kev"}) {
-    if (title.find(unit) != std::string::npos) {
-      throw BadInput(origin, {}, fmt::format("has the title {}, but energies must be in eV.", excerpt(trim(line))));
+/// ENDF, and Fortran where an exponent has three digits, leave out its letter: 1.5-3.
+std::optional<double> parse_field(std::string_view field) {
+  if (const std::optional<double> number = parse_number(field)) return number;
+  const std::size_t sign = field.find_first_of("+-", field.find('.'));
+  return sign == none ? std::nullopt : parse_number(std::string(field).insert(sign, 1, 'e'));
+}
+
+/// A first row with a slip in it must not pass for a title, as "Iron 56" does.
+bool is_title(std::string_view line) {
+  const auto is_number = [](std::string_view field) { return parse_field(field).has_value(); };
+  const Words fields = split(line, separators);
+  if (std::none_of(fields.begin(), fields.end(), is_number)) return true;
+  if (fields.size() == 1) return false;
+  if (is_number(fields[0]) && is_number(fields[1])) return false;
+  if (is_number(fields.back()) && is_number(fields[fields.size() - 2])) return false;
+  const Words columns = split(line, "\t,;");
+  if (columns.size() == 2 && (is_number(trim(columns[0])) || is_number(trim(columns[1])))) return false;
+  const bool is_word = lower_case(fields[0]).find_first_not_of("abcdefghijklmnopqrstuvwxyz:=") == none;
+  return fields.size() > 2 || (is_word && !is_number(fields[0]));
+}
+
+/// For a title or a comment above the rows. A unit in "up to 20 MeV" or "converted from MeV" is not the column's.
+void check_heading(const Lines& lines, TableOf kind) {
+  const std::string heading = lower_case(lines.whole());
+  const auto refuse = [&](std::string_view rule) {
+    throw BadInput(lines.origin(), {}, fmt::format("has the title {}, but {}.", excerpt(trim(lines.whole())), rule));
+  };
+  const Words words = split(heading, " \t,;:\"#!%()[]/_=-");
+  bool in_ev = false;
+  for (std::size_t n = 0; n < words.size(); ++n) {
+    if (n > 0 && (words[n - 1] == "from" || parse_number(words[n - 1]))) continue;
+    const std::string_view unit = words[n].substr(0, words[n].find('.'));
+    in_ev = in_ev || unit == "ev";
+    if (!in_ev && is_one_of(unit, {"kev", "mev", "gev"})) refuse("energies must be in eV");
+    if (kind == TableOf::barns && is_one_of(unit, {"mb", "mbarn", "mbarns", "millibarn", "millibarns"})) {
+      refuse("cross sections must be in barns");
     }
   }
+  const Words columns = split(heading, heading.find_first_of("\t,;") != none ? "\t,;#\"" : " #\"");
+  const auto names_energy = [&](std::size_t column) {
+    const Words name = split(columns[column], " _([/");
+    return !name.empty() && is_one_of(name[0], {"e", "energy", "energies", "ev"});
+  };
+  if (columns.size() == 2 && names_energy(1) && !names_energy(0) && !lines.content().empty()) {
+    refuse("the energy must come first");
+  }
 }
 
-double read_field(std::string_view field, std::string_view column, const Origin& origin) {
-  const std::optional<double> number = parse_number(field);
-  if (!number || !std::isfinite(*number) || *number < 0.0) {
-    throw BadInput(origin, column, fmt::format("is {}, but must be a finite number, at least 0.", excerpt(field)));
+/// A spreadsheet's errors start as a comment does.
+void refuse_spreadsheet_error(const Lines& lines) {
+  const Words fields = split(lines.whole(), separators);
+  if (!fields.empty() && is_one_of(fields[0], {"#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"})) {
+    throw BadInput(lines.origin(), "energy", fmt::format("is {}, but must be a number.", excerpt(fields[0])));
   }
-  return *number;
 }
+
+class RowReader {
+ public:
+  RowReader(const Lines& lines, TableOf kind) : lines_(lines), kind_(kind) {}
+
+  void add_to(Table& table) {
+    const std::string_view line = lines_.content();
+    // Spreadsheets part columns by semicolons where the comma is the decimal mark.
+    const Words fields = split(line, line.find(';') != none ? " \t;\"" : separators);
+    if (fields.size() != 2) {
+      const bool commas = fields.size() > 2 && line.find(',') != none;
+      refuse({}, fmt::format("is {}, but must be two numbers and no more: an energy in eV, and a {}.{}",
+                             excerpt(trim(line)), kind_ == TableOf::barns ? "cross section in barns" : "factor",
+                             commas ? " Without a semicolon between them, a comma starts a column." : ""));
+    }
+    const double energy = number(fields[0], "energy");
+    if (!table.barns.empty() && energy < table.energy_ev.back()) {
+      refuse("energy", fmt::format("is {} eV, after {} eV, but a table must be sorted by increasing energy.", energy,
+                                   table.energy_ev.back()));
+    }
+    table.energy_ev.push_back(energy);
+    table.barns.push_back(number(fields[1], kind_ == TableOf::barns ? "cross section" : "factor"));
+  }
+
+ private:
+  double number(std::string_view field, std::string_view column) {
+    const bool comma = field.find(',') != none;
+    commas_ = commas_ || comma;
+    points_ = points_ || field.find('.') != none;
+    if (commas_ && points_) {
+      refuse(column, fmt::format("is {}, but the table's numbers have both commas and points. Use one as the decimal "
+                                 "mark, and nothing between thousands.",
+                                 excerpt(field)));
+    }
+    const std::optional<double> value =
+        comma ? parse_field(shortened(std::string(field), ",", ".")) : parse_field(field);
+    if (!value || !std::isfinite(*value) || *value < 0.0) {
+      refuse(column, fmt::format("is {}, but must be a finite number, at least 0.", excerpt(field)));
+    }
+    return *value;
+  }
+
+  [[noreturn]] void refuse(std::string_view column, const std::string& reason) const {
+    throw BadInput(lines_.origin(), column, reason);
+  }
+
+  const Lines& lines_;
+  TableOf kind_;
+  bool commas_ = false;
+  bool points_ = false;
+};
 
 }  // namespace
 
-Table read_inline_table(const Node& node, std::string_view values) {
-  node.allow({"energy", values});
-  return {node.at("energy").numbers(), node.at(values).numbers()};
-}
+Table read_table(const std::filesystem::path& file, TableOf kind) {
+  Lines lines(file, max_table_bytes);
+  const Origin origin = lines.origin();
+  const std::int64_t count = lines.count('\n');
+  if (count > limits::table_points) {
+    throw BadInput(origin, {}, fmt::format("has {} lines, but the limit is {}.", count, limits::table_points));
+  }
+  // As the columns grow, they are held twice.
+  require_memory(4.0 * sizeof(double) * static_cast<double>(count), origin, {}, "Use fewer points.");
 
-Table read_table(const std::filesystem::path& file) {
-  const std::string text = read_text(file, max_table_bytes);
-  Origin origin = file_origin(file);
   Table table;
-  Lines lines(text);
-  while (const std::optional<std::string_view> line = lines.next()) {
-    const std::vector<std::string_view> fields = split(*line, separators);
-    if (fields.empty()) continue;
-    origin.line = lines.number();
-    if (table.barns.empty() && is_title(fields)) {
-      check_title(*line, origin);
-      continue;
+  RowReader rows(lines, kind);
+  while (lines.next()) {
+    const bool blank = lines.content().find_first_not_of(separators) == none;
+    if (blank) refuse_spreadsheet_error(lines);
+    if (table.barns.empty() && (blank || is_title(lines.content()))) {
+      check_heading(lines, kind);
+    } else if (!blank) {
+      rows.add_to(table);
     }
-    if (fields.size() != 2) {
-      const bool commas = fields.size() > 2 && line->find(',') != std::string_view::npos;
-      throw BadInput(
-          origin, {},
-          fmt::format("is {}, but must be two numbers: an energy in eV, and a cross section in barns.{}",
-                      excerpt(trim(*line)), commas ? " A comma parts them, so it cannot stand in one." : ""));
-    }
-    const double energy = read_field(fields[0], "energy", origin);
-    if (!table.barns.empty() && energy < table.energy_ev.back()) {
-      throw BadInput(origin, "energy",
-                     fmt::format("is {} eV, after {} eV, but a table must be sorted by increasing energy.", energy,
-                                 table.energy_ev.back()));
-    }
-    table.energy_ev.push_back(energy);
-    table.barns.push_back(read_field(fields[1], "cross section", origin));
   }
   if (table.barns.size() < 2) {
     throw BadInput(
-        origin.at(0), {},
-        fmt::format("has {} lines of an energy and a cross section, but needs at least 2.", table.barns.size()));
+        origin, {},
+        fmt::format("has {} of two numbers, but needs at least 2.", table.barns.empty() ? "no line" : "only one line"));
   }
   return table;
 }

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "neutral/io/text.h"
+#include "neutral/limits.h"
 #include "sections.h"
+#include "table_reader.h"
 
 namespace neutral::io {
 namespace {
@@ -18,15 +20,15 @@ std::vector<Score> read_scores(const Node& node) {
   return scores;
 }
 
-Zone read_zone(const Node& node, Deck& deck) {
+Zone read_zone(const Node& node, const Mesh& mesh, TableReader& responses) {
   node.allow({"name", "material", "lower", "upper", "faces", "scores", "group_edges", "by_nuclide", "response"});
   Zone zone{.name = node.at("name").text()};
-  if (zone.name == "." || zone.name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) {
-    node.at("name").must_be("a name that an HDF5 group can have, so without a slash");
+  const auto is_unfit = [](unsigned char c) { return c == '/' || c < ' '; };
+  if (zone.name == "." || std::ranges::any_of(zone.name, is_unfit)) {
+    node.at("name").must_be("a name that an HDF5 group can have, so without a slash or a control character");
   }
   if (node.find("lower") || node.find("upper")) {
-    zone.box =
-        Box{read_position(node.at("lower"), deck.problem.mesh), read_position(node.at("upper"), deck.problem.mesh)};
+    zone.box = Box{read_position(node.at("lower"), mesh), read_position(node.at("upper"), mesh)};
   }
   if (const auto material = node.find("material")) zone.material = material->text();
   if (const auto faces = node.find("faces")) {
@@ -38,7 +40,7 @@ Zone read_zone(const Node& node, Deck& deck) {
   if (const auto edges = node.find("group_edges")) zone.group_edges = edges->numbers();
   if (const auto by_nuclide = node.find("by_nuclide")) zone.by_nuclide = by_nuclide->boolean();
   if (const auto response = node.find("response")) {
-    Table table = response->is_table() ? read_inline_table(*response, "factor") : read_table(deck.files.add(*response));
+    Table table = responses.read(*response);
     zone.response = Response{std::move(table.energy_ev), std::move(table.barns)};
   }
   return zone;
@@ -73,7 +75,10 @@ void read_tallies(const Node& tallies, Deck& deck) {
   if (const auto each_step = tallies.find("each_step")) deck.each_step = each_step->boolean();
   if (const auto cell_errors = tallies.find("cell_errors")) deck.problem.tallies.cell_errors = cell_errors->boolean();
   if (const auto zones = tallies.find("zones")) {
-    for (const Node& zone : zones->items()) deck.problem.tallies.zones.push_back(read_zone(zone, deck));
+    TableReader responses(deck.files, TableOf::factors);
+    for (const Node& zone : zones->items(limits::zones)) {
+      deck.problem.tallies.zones.push_back(read_zone(zone, deck.problem.mesh, responses));
+    }
   }
 }
 

@@ -35,7 +35,8 @@ struct Deck {
   RunSettings run;
 
   Plan plan;
-  double memory_bytes = 0.0;  ///< the solver's, and that of reading and writing
+  double memory_bytes = 0.0;          ///< the solver's, and that of reading and writing
+  std::vector<std::string> warnings;  ///< about what is allowed, but hardly meant
 
   [[nodiscard]] Timing timing() const { return time.edges.back() == infinity ? Timing::steady : Timing::stepped; }
   /// True for a steady run of rates, whose results are per second.
@@ -81,7 +82,8 @@ Score read_score(const Node& node);
 /// Of a score's values, as results label them.
 std::string units_of(Score score, bool per_second, const Zone* zone = nullptr);
 
-/// A file of `energy_eV barns` lines. Throws BadInput.
-Table read_table(const std::filesystem::path& file);
+enum class TableOf { barns, factors };
+/// A file with an energy in eV and a value on each line. Throws BadInput.
+Table read_table(const std::filesystem::path& file, TableOf kind = TableOf::barns);
 
 }  // namespace neutral::io

@@ -20,7 +20,7 @@ using Extents = std::vector<std::int64_t>;
 /// line.
 class CellDataset {
  public:
-  /// Checks that the dataset is there, and has the mesh's extents. It reads no values.
+  /// Checks that the dataset is there, and has the mesh's extents, apart from extents of 1. It reads no values.
   CellDataset(const Node& node, Extents extents, InputFiles& files);
   [[nodiscard]] std::vector<double> read() const;
   /// Equal for two that name the same values.

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <limits>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,10 +43,10 @@ class Node {
   [[nodiscard]] const std::string& text() const;
   /// The index of this text in `names`.
   [[nodiscard]] std::size_t choice(const Names& names) const;
-  /// Relative to the folder of the document that holds it.
+  /// Relative to the folder of the document that holds it, or after ~/ to the home folder.
   [[nodiscard]] std::filesystem::path path() const;
   [[nodiscard]] std::vector<double> numbers() const;
-  [[nodiscard]] std::vector<Node> items() const;
+  [[nodiscard]] std::vector<Node> items(std::int64_t most = std::numeric_limits<std::int64_t>::max()) const;
 
   [[nodiscard]] std::vector<Node> members() const;
   [[nodiscard]] std::optional<Node> find(std::string_view member) const;
@@ -63,6 +64,7 @@ class Node {
   [[noreturn]] void must_be(std::string_view wanted) const;
 
  private:
+  [[nodiscard]] Value::Members& table() const;
   [[nodiscard]] Node child(Value& value, std::string_view member) const;
 
   Value* value_;
@@ -81,6 +83,7 @@ class InputFiles {
 
  private:
   std::vector<std::filesystem::path> paths_;
+  std::set<std::string> known_;
 };
 
 }  // namespace neutral::io

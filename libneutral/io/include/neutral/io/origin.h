@@ -31,7 +31,10 @@ Origin file_origin(const std::filesystem::path& file);
 /// The origin of what was given with an option such as "--output".
 Origin option_origin(std::string option);
 
-/// Input that is refused: "FILE:LINE: KEY: REASON". A program exits with status 2 on it.
+/// "FILE:LINE: KEY: REASON"
+std::string placed_message(const Origin& origin, std::string_view key, std::string_view reason);
+
+/// Input that is refused, with such a message. A program exits with status 2 on it.
 class BadInput : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -15,6 +15,9 @@ namespace neutral::io {
 /// By the ending of its name.
 bool is_params(const std::filesystem::path& deck);
 
+/// True for a link that leads nowhere too, so that it is refused, and no default takes its place.
+bool lies_beside(const std::filesystem::path& deck, const char* name);
+
 /// Faults are thrown as BadInput.
 class ParamsDeck {
  public:

@@ -6,6 +6,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace neutral::io {
 
@@ -19,6 +20,9 @@ int run_program(const char* name, const std::function<void()>& body);
 
 /// Writes to standard output, and throws if that fails.
 void print(std::string_view text);
+
+/// Writes a line to standard error for each.
+void warn(const std::vector<std::string>& warnings);
 
 class Stopwatch {
  public:

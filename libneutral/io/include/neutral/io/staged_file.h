@@ -10,7 +10,8 @@
 
 namespace neutral::io {
 
-/// A file that is written under another name, and takes its own only when it is complete. Otherwise it is removed.
+/// A file that is written under another name, and takes its own only when it is complete. Otherwise it is removed:
+/// if its process is killed, by the next one that stages a file in that folder.
 class StagedFile {
  public:
   /// Throws BadInput, naming `origin` and `key`, if `target` cannot be written or is one of the `inputs`.
@@ -32,6 +33,7 @@ class StagedFile {
  private:
   std::filesystem::path target_;
   std::filesystem::path temporary_;
+  int descriptor_ = -1;  ///< holds the lock that shows the file to be in use
 };
 
 }  // namespace neutral::io

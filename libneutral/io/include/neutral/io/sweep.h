@@ -54,6 +54,8 @@ class Sweep {
   [[nodiscard]] const SweepRequest& request() const { return request_; }
   [[nodiscard]] const std::vector<SweepRow>& rows() const { return rows_; }
   [[nodiscard]] const InputFiles& files() const { return files_; }
+  /// Each once, with the first row that has it.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   [[nodiscard]] bool answers_agree() const;
 
  private:
@@ -64,6 +66,7 @@ class Sweep {
   std::vector<SweepRow> rows_;
   std::vector<std::vector<std::size_t>> groups_;  ///< rows that follow the same histories
   InputFiles files_;
+  std::vector<std::string> warnings_;
 };
 
 /// The files read, and the head of the table.

@@ -12,29 +12,23 @@
 namespace neutral::io {
 
 inline constexpr std::int64_t max_deck_bytes = std::int64_t{64} << 20;
+inline constexpr std::string_view no_break_space = "\u00A0";
 
-/// A whole text file, without its byte-order mark. Throws BadInput.
+/// A whole text file, without its byte-order mark, and with LF in place of CR LF and CR. Throws BadInput.
 std::string read_text(const std::filesystem::path& file, std::int64_t max_bytes);
-
-/// Walks over lines that end in LF, CR LF or CR, and drops comments, which start with # or //.
-class Lines {
- public:
-  explicit Lines(std::string_view text) : rest_(text) {}
-  std::optional<std::string_view> next();
-  [[nodiscard]] std::int64_t number() const { return number_; }
-
- private:
-  std::string_view rest_;
-  std::int64_t number_ = 0;
-};
 
 /// The non-empty pieces between any of the `separators`.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+/// Without blanks and line ends at either end.
 std::string_view trim(std::string_view text);
+/// Has each `from` replaced by `to`, which must be no longer.
+std::string shortened(std::string text, std::string_view from, std::string_view to);
 std::string lower_case(std::string_view text);
 /// "a, b or c", where `last` is "or".
 std::string join(const std::vector<std::string_view>& words, std::string_view last);
-/// In quotes, and cut short if it is long.
+/// Cut short if it is long, and with control characters spelt out.
+std::string printable(std::string_view text);
+/// The same, in quotes.
 std::string excerpt(std::string_view text);
 
 /// All of `text` as a number, in C's form or in Fortran's (1.0D+04).

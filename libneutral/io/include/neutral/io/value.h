@@ -12,6 +12,11 @@
 
 namespace neutral::io {
 
+/// The most parts in a key, and the most lists and tables within each other.
+inline constexpr int max_nesting = 32;
+/// About what a value takes while its deck is read.
+inline constexpr double bytes_per_value = 300.0;
+
 struct Member;
 
 struct Value {
@@ -66,6 +71,7 @@ struct Nearest {
 };
 Nearest follow(Value& root, std::string_view key);
 
+/// Numbers may also be in Fortran's forms, such as 1.0D+04 and 5., or start with a point.
 Value read_toml(const std::filesystem::path& file);
 /// A TOML value as it is typed on a command line, where text needs no quotes.
 Value parse_typed_value(std::string_view text, const Origin& origin, std::string_view key);

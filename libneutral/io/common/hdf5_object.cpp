@@ -1,19 +1,32 @@
-#include "object.h"
+#include "hdf5_object.h"
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 
-#include "neutral/limits.h"
+#include "neutral/io/text.h"
 
 namespace neutral::io::h5 {
 namespace {
 
-/// A damaged file can claim any size.
-std::size_t count_of(const Id& space) {
+std::size_t count_of(const Id& space, std::int64_t most = limits::table_points) {
   const hssize_t count = checked(H5Sget_simple_extent_npoints(space.get()));
-  if (count > limits::table_points) throw Failure(fmt::format("it claims to hold {} numbers", count));
+  if (count > most) throw Failure(fmt::format("it claims to hold {} numbers", count));
   return static_cast<std::size_t>(count);
+}
+
+/// HDF5 itself says only that it found no plug-in.
+void require_filters(hid_t dataset) {
+  const Id storage(H5Dget_create_plist(dataset));
+  for (int n = 0; n < H5Pget_nfilters(storage.get()); ++n) {
+    std::array<char, 64> name{};
+    const H5Z_filter_t filter = H5Pget_filter2(storage.get(), static_cast<unsigned>(n), nullptr, nullptr, nullptr,
+                                               name.size() - 1, name.data(), nullptr);
+    if (H5Zfilter_avail(filter) > 0) continue;
+    throw Failure(
+        fmt::format("HDF5 lacks their filter {}: compress with gzip, or set HDF5_PLUGIN_PATH", excerpt(name.data())));
+  }
 }
 
 }  // namespace
@@ -112,10 +125,15 @@ std::vector<std::size_t> Object::extents() const {
   });
 }
 
-std::vector<double> Object::values() const {
+std::vector<double> Object::values(std::int64_t most) const {
   return reading("values", [&] {
-    std::vector<double> found(count_of(Id(H5Dget_space(id_.get()))));
-    if (!found.empty()) checked(H5Dread(id_.get(), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, found.data()));
+    std::vector<double> found(count_of(Id(H5Dget_space(id_.get())), most));
+    try {
+      if (!found.empty()) checked(H5Dread(id_.get(), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, found.data()));
+    } catch (const Failure&) {
+      require_filters(id_.get());
+      throw;
+    }
     return found;
   });
 }

@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "../common/hdf5_handle.h"
+#include "hdf5_handle.h"
+#include "neutral/limits.h"
 
 namespace neutral::io::h5 {
 
@@ -26,6 +27,8 @@ class Object {
  public:
   explicit Object(const std::filesystem::path& file) : id_(open_to_read(file)) {}
 
+  [[nodiscard]] hid_t id() const { return id_.get(); }
+
   [[nodiscard]] bool has(const std::string& member) const;
   [[nodiscard]] Object operator/(const std::string& member) const;
   [[nodiscard]] std::vector<std::string> members() const;
@@ -37,8 +40,8 @@ class Object {
   [[nodiscard]] std::vector<std::int32_t> wholes(const char* attribute) const;
 
   [[nodiscard]] std::vector<std::size_t> extents() const;
-  /// All of a dataset, the last index fastest.
-  [[nodiscard]] std::vector<double> values() const;
+  /// All of a dataset, the last index fastest. A damaged file can claim any size, so there is a `most`.
+  [[nodiscard]] std::vector<double> values(std::int64_t most = limits::table_points) const;
   [[nodiscard]] Rows rows(std::size_t count) const;
 
   /// Refuses a number that has a fraction or does not fit.
