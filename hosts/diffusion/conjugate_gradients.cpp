@@ -16,7 +16,7 @@ Convergence ConjugateGradients::solve(const Executor& executor, Multigrid& multi
   Convergence reached{0, first};
   double last_fit = infinity;
   for (; reached.residual > target && reached.iterations < max_iterations; ++reached.iterations) {
-    multigrid.cycle(product);
+    multigrid.cycle();
     const double fit = sum(Dot{layout, residual, level.values.data()});
     fields::for_each(executor, layout.cells(), Turn{layout, fit / last_fit, level.values.data(), direction.data()});
     last_fit = fit;

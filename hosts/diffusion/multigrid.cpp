@@ -1,6 +1,7 @@
 #include "diffusion/multigrid.h"
 
 #include "diffusion/kernels/cycle.h"
+#include "diffusion/wavefront.h"
 
 namespace neutral::diffusion {
 
@@ -96,43 +97,28 @@ void Multigrid::set_up(Values& scratch) {
   }
 }
 
-void Multigrid::sweep(Level& level, int colour) {
-  with_constant(level.deep(), [&](auto deep) {
-    for_each(executor_, level.layout.one_colour(),
-             Sweep<deep()>{level.matrix(), colour, level.load.data(), level.values.data()});
+template <bool Deep>
+void Multigrid::cycle_from(std::size_t depth) {
+  Level& level = levels_[depth];
+  const Matrix matrix = level.matrix();
+  double* const values = level.values.data();
+  const Start start{level.layout, level.inverse.data(), level.load.data(), values};
+  const Sweep<Deep> sweep_black{matrix, black, level.load.data(), values};
+  const Sweep<Deep> sweep_red{matrix, red, level.load.data(), values};
+  if (depth == last_) return in_turn(executor_, level.layout, start, sweep_black, sweep_red);
+
+  Level& coarse = levels_[depth + 1];
+  in_turn(executor_, level.layout, start, sweep_black, RedResidual<Deep>{matrix, values});
+  level.with_groups(level.axis, [&](auto groups, auto along_x) {
+    const double* const weight = level.weight.data();
+    for_each(executor_, coarse.layout.cells(),
+             Restrict<along_x()>{level.layout, coarse.layout, groups, weight, values, coarse.load.data()});
+    cycle_from<Deep>(depth + 1);
+    const Interpolate<along_x()> correct{start, coarse.layout, groups, weight, coarse.values.data()};
+    in_turn(executor_, level.layout, correct, sweep_black, sweep_red);
   });
 }
 
-void Multigrid::cycle(Values& scratch) {
-  for (std::size_t depth = 0;; ++depth) {
-    Level& level = levels_[depth];
-    for_each(executor_, level.layout.one_colour(),
-             Start{level.layout, level.inverse.data(), level.load.data(), level.values.data()});
-    sweep(level, black);
-    if (depth == last_) break;
-    with_constant(level.deep(), [&](auto deep) {
-      for_each(executor_, level.layout.one_colour(),
-               RedResidual<deep()>{level.matrix(), level.values.data(), scratch.data()});
-    });
-    Level& coarse = levels_[depth + 1];
-    level.with_groups(level.axis, [&](auto groups, auto along_x) {
-      for_each(executor_, coarse.layout.cells(),
-               Restrict<along_x()>{level.layout, coarse.layout, groups, level.weight.data(), scratch.data(),
-                                   coarse.load.data()});
-    });
-  }
-  sweep(levels_[last_], red);
-  for (std::size_t depth = last_; depth > 0; --depth) {
-    const Level& coarse = levels_[depth];
-    Level& level = levels_[depth - 1];
-    level.with_groups(level.axis, [&](auto groups, auto along_x) {
-      for_each(executor_, level.layout.one_colour(),
-               Interpolate<along_x()>{level.layout, coarse.layout, groups, level.weight.data(), coarse.values.data(),
-                                      level.values.data()});
-    });
-    sweep(level, black);
-    sweep(level, red);
-  }
-}
+void Multigrid::cycle() { finest().deep() ? cycle_from<true>(0) : cycle_from<false>(0); }
 
 }  // namespace neutral::diffusion

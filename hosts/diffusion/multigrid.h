@@ -24,7 +24,7 @@ class Multigrid {
 
   /// Makes finest().values an approximate solution for finest().load, by a symmetric and positive operator.
 
-  void cycle(Values& scratch);
+  void cycle();
 
  private:
   /// Whether the level needs a coarser one.
@@ -33,7 +33,8 @@ class Multigrid {
   double place_nodes(Level& level, int axis);
   int choose_axis(Level& level);
   void coarsen(Level& fine, Level& coarse);
-  void sweep(Level& level, int colour);
+  template <bool Deep>
+  void cycle_from(std::size_t depth);
 
   const Executor& executor_;
   std::deque<Level> levels_;

@@ -36,15 +36,15 @@ struct Sweep {
 };
 
 /// Red cells were in balance while the black ones were 0, so their residual is what those now send them.
+/// It takes the place of their values, which Interpolate makes again.
 template <bool Deep>
 struct RedResidual {
   Matrix matrix;
-  const double* values;
-  double* residual;
+  double* values;
 
   NEUTRAL_INLINE void operator()(Index i, Index j, Index k) const {
     const Cell cell = cell_of(red, i, j, k);
-    residual[matrix.layout.at(cell)] = matrix.inflow<Deep>(cell, values, 0.0);
+    values[matrix.layout.at(cell)] = matrix.inflow<Deep>(cell, values, 0.0);
   }
 };
 
@@ -72,22 +72,22 @@ struct Restrict {
   }
 };
 
+/// Start, plus the coarse level's correction.
 template <bool AlongX>
 struct Interpolate {
-  Layout fine;
+  Start start;
   Layout coarse;
   Groups<AlongX> groups;
   const double* weight;
   const double* correction;
-  double* values;
 
   NEUTRAL_INLINE void operator()(Index i, Index j, Index k) const {
     const Cell cell = cell_of(red, i, j, k);
-    const Index n = fine.at(cell);
+    const Index n = start.layout.at(cell);
     const Index group = groups.group[groups.place(cell)];
     const double own = correction[coarse.at(groups.at(cell, group))];
     const double other = correction[coarse.at(groups.at(cell, group - groups.partner[groups.place(cell)]))];
-    values[n] += own + weight[n] * (other - own);
+    start.values[n] = start.inverse[n] * start.load[n] + (own + weight[n] * (other - own));
   }
 };
 
