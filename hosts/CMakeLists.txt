@@ -1,4 +1,6 @@
 add_subdirectory(fields)
+add_subdirectory(hydro)
 add_subdirectory(diffusion)
 add_subdirectory(cli)
 add_subdirectory(diffusion/program)
+add_subdirectory(hydro/program)

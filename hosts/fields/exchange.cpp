@@ -65,7 +65,7 @@ void require_cells(const Executor& executor, const std::string& key, const Shape
   const auto count = static_cast<Index>(reduce<Sum>(executor, shape, bad)[0]);
   if (count == 0) return;
   const auto first = static_cast<Index>(reduce<Least>(executor, shape, NumberBad{bad, shape})[0]);
-  const Shape at{first % shape[0], first / shape[0] % shape[1], first / shape[0] / shape[1]};
+  const Shape at = cell_numbered(shape, first);
   double value = 0.0;
   executor.copy(&value, &array(at[0], at[1], at[2]), sizeof value);
   const std::string others = count > 1 ? fmt::format(", the first of {} bad cells", count) : "";

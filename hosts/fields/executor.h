@@ -20,6 +20,10 @@ using Index = std::int64_t;
 using Shape = std::array<Index, 3>;
 
 constexpr Index cell_count(const Shape& shape) { return shape[0] * shape[1] * shape[2]; }
+/// The cell with this number, in the order [z][y][x].
+constexpr Shape cell_numbered(const Shape& shape, Index number) {
+  return {number % shape[0], number / shape[0] % shape[1], number / shape[0] / shape[1]};
+}
 /// How many pieces of `size` cover `count`.
 constexpr Index pieces(Index count, Index size) { return (count + size - 1) / size; }
 

@@ -45,8 +45,12 @@ Block allocate(int device, std::size_t bytes) {
   on(device, fmt::format("taking {:.3g} GB of memory", static_cast<double>(bytes) * 1e-9),
      [&] { return cudaMalloc(&memory, bytes); });
   Block block(memory, [device](void* taken) { try_on(device, [taken] { return cudaFree(taken); }); });
-  on(device, "clearing memory", [&] { return cudaMemsetAsync(memory, 0, bytes); });
+  clear(device, memory, bytes);
   return block;
+}
+
+void clear(int device, void* memory, std::size_t bytes) {
+  on(device, "clearing memory", [&] { return cudaMemsetAsync(memory, 0, bytes); });
 }
 
 bool reaches(int device, const void* memory) {

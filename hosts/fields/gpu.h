@@ -19,6 +19,7 @@ Found find();
 Block allocate(int device, std::size_t bytes);
 /// Whether the device's kernels can reach this address.
 bool reaches(int device, const void* memory);
+void clear(int device, void* memory, std::size_t bytes);
 void copy(int device, void* to, const void* from, std::size_t bytes);
 void wait(int device);
 

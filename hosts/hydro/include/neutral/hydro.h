@@ -112,14 +112,14 @@ class Solver {
   /// Adds `scale` times the array, in J/m^3, to the internal energy at once. It may be negative.
   void add_energy(CellArray<const double> energy_density, double scale = 1.0);
 
-  /// Takes stable cycles until `dt` has passed; the last ends on it. `dt` may be infinite if `max_cycles` is given.
+  /// Takes stable cycles until `dt` has passed; the last ends on it. `dt` may be infinite if a limit ends the call.
   /// After a RunError the solver is at the end of its last whole cycle, which time() gives.
   Report advance(double dt, const Limits& limits = {});
 
   void get(Quantity quantity, CellArray<double> into) const;
   void get(MaterialQuantity quantity, std::int64_t material, CellArray<double> into) const;
   [[nodiscard]] Totals totals() const;
-  /// The longest cycle that the present state allows.
+  /// The longest that the next cycle will be.
   [[nodiscard]] double stable_step() const;
   /// Seconds advanced since the solver was made.
   [[nodiscard]] double time() const;
@@ -127,7 +127,7 @@ class Solver {
   [[nodiscard]] const Options& options() const;
 
  private:
-  class Implementation;
+  struct Implementation;
   std::unique_ptr<Implementation> self_;
 };
 
