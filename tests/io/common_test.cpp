@@ -145,13 +145,13 @@ TEST_F(Files, AStagedFileRefusesInputsAndFolders) {
 }
 
 TEST_F(Files, TablesAreReadAsPeopleSaveThem) {
-  for (const char* text :
-       {"1 20\n1e4 3.5\n", "\357\273\2771 20\r\n1e4 3.5", "1\t20\r\r1.0D+04\t3.5\r",
-        "Iron 56\nE (eV),barns\n1,20\n,\n1e4,3.5\n", "235U capture\n\"1\";\"20\"\n\"1e4\";\"3.5\"\n",
-        "# note\n 1 20 // first\n+1E+04 3.5 # last\n",
-        "26056 Fe capture, up to 20 MeV\n 1.000000+0 2.000000+1\n1.0+004 35.0-1 ! ENDF\n",
-        "% E in eV (the source had MeV)\n1\u00A020\n1e4 35e\u22121\n",
-        "# converted from MeV\nÉnergie;Section\n1;20\n1,00E+04;3,5\n", "T = 293.6\n-----\n1 20\n1e4 3.5"}) {
+  for (const char* text : {"1 20\n1e4 3.5\n", "\357\273\2771 20\r\n1e4 3.5", "1\t20\r\r1.0D+04\t3.5\r",
+                           "Iron 56\nE (eV),barns\n1,20\n,\n1e4,3.5\n", "235U capture\n\"1\";\"20\"\n\"1e4\";\"3.5\"\n",
+                           "# note\n 1 20 // first\n+1E+04 3.5 # last\n",
+                           "26056 Fe capture, up to 20 MeV\n 1.000000+0 2.000000+1\n1.0+004 35.0-1 ! ENDF\n",
+                           "% E in eV (the source had MeV)\n1\u00A020\n1e4 35e\u22121\n",
+                           "# converted from MeV\nÉnergie;Section\n1;20\n1,00E+04;3,5\n",
+                           "Neutron energy\n1.0, 20;\n1e4, 3.5;\n", "T = 293.6\n-----\n1 20\n1e4 3.5"}) {
     const Table table = read_table(write("t.cs", text));
     EXPECT_EQ(table.energy_ev, (std::vector{1.0, 1e4})) << text;
     EXPECT_EQ(table.barns, (std::vector{20.0, 3.5})) << text;
@@ -175,6 +175,7 @@ TEST_F(Files, ABadTableIsRefusedAtItsLine) {
                              {"1 10", "E (eV), sigma (mb)\n1 10", "t.cs:1", "must be in barns"},
                              {"1 10", "Sigma (b)\tEnergy (eV)\n1 10", "t.cs:1", "energy must come first"},
                              {"1 10", "barns,energy\n1 10", "t.cs:1", "energy must come first"},
+                             {"1 10", "# barns energy\n1 10", "t.cs:1", "energy must come first"},
                              {"2 20", "2", "t.cs:2", "two numbers"},
                              {"1 10", "E (MeV) barns\n1 10", "t.cs:1", "must be in eV"},
                              {"2 20\n3 30\n", "", "t.cs: ", "at least 2"}}) {

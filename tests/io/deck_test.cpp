@@ -84,6 +84,16 @@ TEST_F(TomlDeck, IsReadAsPeopleAndFortranWriteIt) {
   EXPECT_EQ(load(write("d.toml", named)).problem.regions.at(0).material, "1d0");
 }
 
+TEST_F(TomlDeck, ASweepsCsvHasNumbersAsNumbersAndNamesAsText) {
+  io::Sweep sweep({write("d.toml", small_deck),
+                   {io::parse_set("tallies.zones=[{scores=['fluence']}]", "")},
+                   {io::parse_vary("particles=1D2", ""), io::parse_vary("tallies.zones.0.name='=a,b'", "")},
+                   0,
+                   1});
+  sweep.run([](const io::SweepRow& /*row*/, double /*done*/) {}, [](const io::SweepRow& /*row*/) {});
+  EXPECT_TRUE(has(io::sweep_csv(sweep), "\n100,\"'=a,b\","));
+}
+
 TEST_F(TomlDeck, APathMayStartAtHome) {
   write("home/t.cs", "0.01 7\n1e8 3\n");
   setenv("HOME", std::filesystem::absolute("home").c_str(), 1);

@@ -42,9 +42,8 @@ Members figures(const SweepRow& row) {
           {"difference", compared(row) ? Value(row.agreement.difference) : Value()}};
 }
 
-std::string csv_field(const Value& value) {
-  if (const auto* text = std::get_if<std::string>(&value.data)) return *text;
-  return std::holds_alternative<std::monostate>(value.data) ? "" : describe(value);
+std::string csv_field(Value value) {
+  return std::holds_alternative<std::monostate>(value.data) ? "" : plain_text(Node(value));
 }
 
 }  // namespace

@@ -62,12 +62,16 @@ void check_heading(const Lines& lines, TableOf kind) {
       refuse("cross sections must be in barns");
     }
   }
-  const Words columns = split(heading, heading.find_first_of("\t,;") != none ? "\t,;#\"" : " #\"");
-  const auto names_energy = [&](std::size_t column) {
+  // "Neutron energy" is a title, and "barns energy" the heads of two columns.
+  const bool parted = heading.find_first_of("\t,;") != none;
+  const Words columns = split(heading, parted ? "\t,;#\"" : " #\"");
+  const auto is_headed = [&](std::size_t column, std::initializer_list<std::string_view> names) {
     const Words name = split(columns[column], " _([/");
-    return !name.empty() && is_one_of(name[0], {"e", "energy", "energies", "ev"});
+    return !name.empty() && is_one_of(name[0], names);
   };
-  if (columns.size() == 2 && names_energy(1) && !names_energy(0) && !lines.content().empty()) {
+  const auto is_energy = [&](std::size_t column) { return is_headed(column, {"e", "energy", "energies", "ev"}); };
+  if (columns.size() != 2 || is_energy(0) || !is_energy(1)) return;
+  if (is_headed(0, {"barns", "barn", "sigma", "xs", "factor"}) || (parted && !lines.content().empty())) {
     refuse("the energy must come first");
   }
 }
@@ -87,7 +91,9 @@ class RowReader {
   void add_to(Table& table) {
     const std::string_view line = lines_.content();
     // Spreadsheets part columns by semicolons where the comma is the decimal mark.
-    const Words fields = split(line, line.find(';') != none ? " \t;\"" : separators);
+    const std::size_t semicolon = line.find(';');
+    const bool parted = semicolon != none && line.find_first_not_of(separators, semicolon) != none;
+    const Words fields = split(line, parted ? " \t;\"" : separators);
     if (fields.size() != 2) {
       const bool commas = fields.size() > 2 && line.find(',') != none;
       refuse({}, fmt::format("is {}, but must be two numbers and no more: an energy in eV, and a {}.{}",
