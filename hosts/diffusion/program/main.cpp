@@ -68,6 +68,7 @@ class Conduction : public io::Simulation {
     if (regions.any_has("heating")) {
       solver_.set_source(cell_array(regions.field("heating", io::Range::finite, 0.0).data(), deck.mesh));
     }
+    deck.warnings = regions.warnings();
     start_ = solver_.heat();
   }
 
@@ -158,7 +159,7 @@ int main(int argc, char** argv) {
        .about = "Implicit heat conduction on a rectilinear mesh. Decks are TOML or .params.",
        .sections = {"boundary", "materials", "regions", "time"},
        .options = {{"tolerance", "X", "The relative residual at which a solve stops (default: 1e-9)"},
-                   {"max_iterations", "N", "A solve that needs more fails the run (default: 500)"}},
+                   {"max_iterations", "N", "A solve that needs more fails the run (default: 2000)"}},
        .translate_params = diffusion::translate_params,
        .set_up = [](io::SimulationDeck& deck) -> std::unique_ptr<io::Simulation> {
          return std::make_unique<diffusion::Conduction>(deck);

@@ -35,7 +35,7 @@ Problem read_problem(const Mesh& mesh, const io::Regions& regions, const std::op
   }
   if (const auto courant = options.find("courant")) {
     problem.courant = courant->positive();
-    if (problem.courant > 1.0) courant->must_be("at most 1");
+    if (problem.courant >= 1.0) courant->must_be("below 1");
   }
   return problem;
 }

@@ -65,6 +65,7 @@ class Flow : public io::Simulation {
     if (regions_.any_has("heating")) {
       solver_.set_energy_source(cell_array(regions_.field("heating", io::Range::finite, 0.0).data(), deck.mesh));
     }
+    deck.warnings = regions_.warnings();
     start_ = solver_.totals();
   }
 

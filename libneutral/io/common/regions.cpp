@@ -6,6 +6,7 @@
 
 #include "mesh/shapes.h"
 #include "neutral/cell_array.h"
+#include "neutral/io/empty_regions.h"
 #include "neutral/limits.h"
 
 namespace neutral::io {
@@ -44,7 +45,7 @@ double read_in(const Node& node, Range range) {
 }
 
 Regions::Regions(const Node& root, const Mesh& mesh, InputFiles& files)
-    : list_(root.at("regions")), mesh_(mesh), files_(files), nodes_(list_.items()) {
+    : list_(root.at("regions")), mesh_(mesh), files_(files), nodes_(list_.items(limits::regions)) {
   const std::vector<Node> tables = root.at("materials").members();
   Names names;
   for (const Node& table : tables) {
@@ -75,6 +76,8 @@ void Regions::allow(Names keys) const {
 bool Regions::any_has(std::string_view key) const {
   return std::any_of(nodes_.begin(), nodes_.end(), [key](const Node& region) { return region.find(key).has_value(); });
 }
+
+std::vector<std::string> Regions::warnings() const { return empty_region_warnings(list_, shapes_, mesh_); }
 
 std::vector<std::int32_t> Regions::cell_materials() const {
   std::vector<std::int32_t> cells = owners();

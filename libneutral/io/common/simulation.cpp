@@ -85,6 +85,7 @@ class Job {
     } catch (const InputError& error) {
       throw locate(deck_, error);
     }
+    warn(deck_.warnings);
     // A steady solve has no time for a frame to stand at.
     if (deck_.time.edges.back() == infinity) deck_.write_every = 0;
     if (!deck_.output.path(deck_.path).empty()) file_.emplace(deck_.output, deck_.path, deck_.files, deck_.mesh);
@@ -119,7 +120,7 @@ class Job {
       for (auto [name, value] : figures.values) {
         assign(tree, figures.key + '.' + name, value);
         std::replace(name.begin(), name.end(), '_', ' ');
-        text += fmt::format("  {:<20}{:<19.10g}{}\n", name, value, figures.units);
+        text += fmt::format("  {:<20}{:<19.{}g}{}\n", name, value, figures.digits, figures.units);
       }
     }
     text += '\n' + simulation_->add_to_summary(tree);
@@ -186,6 +187,7 @@ class Job {
   [[nodiscard]] Value deck_summary() const {
     return Members{{"config", simulation_->config()},
                    {"files_read", paths_tree(deck_.files.paths())},
+                   {"warnings", Value::Array(deck_.warnings.begin(), deck_.warnings.end())},
                    {"cells", deck_.mesh.cell_count()},
                    {"memory_bytes", static_cast<std::int64_t>(deck_.memory_bytes)}};
   }

@@ -29,6 +29,8 @@ class Regions {
   void allow(Names keys) const;
   [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
   [[nodiscard]] bool any_has(std::string_view key) const;
+  /// About regions that hold no cell.
+  [[nodiscard]] std::vector<std::string> warnings() const;
   /// The tables of the materials that the regions name.
   [[nodiscard]] const std::vector<Node>& materials() const { return materials_; }
 

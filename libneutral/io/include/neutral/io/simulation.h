@@ -34,6 +34,7 @@ struct SimulationDeck {
   // The simulation sets these.
   TimeSteps time;
   double memory_bytes = 0.0;
+  std::vector<std::string> warnings;
 
   [[nodiscard]] Node root() { return Node(tree); }
   /// Sets the estimate of the host's memory, and refuses a deck that cannot fit. The solvers' `device_bytes` count only
@@ -54,6 +55,7 @@ struct Figures {
   std::string title;
   std::string units;
   std::vector<std::pair<std::string, double>> values;
+  int digits = 10;  ///< in the text
 };
 
 class Simulation {
