@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <cmath>
+#include <utility>
 
 #include "diffusion/conduction.h"
 #include "fields/exchange.h"
@@ -51,8 +51,8 @@ Plan plan(const Problem& problem, const Options& options) {
 
 class Solver::State {
  public:
-  State(const Problem& given, const Options& options)
-      : problem(given),
+  State(Problem given, const Options& options)
+      : problem(std::move(given)),
         plan(diffusion::plan(problem, options)),
         executor(placement(plan.options)),
         cells(executor, Spacing(problem.mesh)),
