@@ -14,11 +14,7 @@ template <class Kernel>
 void run_layers(const Executor& executor, const Layout& layout, const Kernel& kernel, Index first, Index last) {
   const fields::detail::Each<Kernel> loop{layout.one_colour(), kernel};
   const Index rows = layout.dimensions == 3 ? layout.shape[1] : 1;
-#ifdef __x86_64__
-  if (executor.simd() == Simd::avx512) return fields::detail::rows_avx512(loop, first * rows, last * rows, 0);
-  if (executor.simd() == Simd::avx2) return fields::detail::rows_avx2(loop, first * rows, last * rows, 0);
-#endif
-  loop.rows(first * rows, last * rows, 0);
+  fields::detail::run_rows(executor, loop, first * rows, last * rows, 0);
 }
 
 /// Calls for_each over one colour with each kernel in turn. What one writes, the others may touch only from the same

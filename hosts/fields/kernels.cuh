@@ -66,9 +66,13 @@ __device__ __forceinline__ void run(const detail::Finishing<Fold>& last) {
   if (threadIdx.x == 0) last.results[blockIdx.x] = value;
 }
 
+/// The blocks that a multiprocessor should hold at once, which caps their registers. 0 leaves that to the compiler.
+template <class Body>
+inline constexpr int resident_blocks = 0;
+
 /// A body of any other type needs a `__device__ void run(const Body&)` in its own namespace.
 template <class Body>
-__global__ void __launch_bounds__(block_threads) enter(const __grid_constant__ Body body) {
+__global__ void __launch_bounds__(block_threads, resident_blocks<Body>) enter(const __grid_constant__ Body body) {
   run(body);
 }
 

@@ -124,6 +124,16 @@ template <class Loop>
 }
 #endif
 
+/// Runs some rows on the calling thread, with the executor's instruction set.
+template <class Loop>
+void run_rows([[maybe_unused]] const Executor& executor, const Loop& loop, Index first, Index last, Index part) {
+#ifdef __x86_64__
+  if (executor.simd() == Simd::avx512) return rows_avx512(loop, first, last, part);
+  if (executor.simd() == Simd::avx2) return rows_avx2(loop, first, last, part);
+#endif
+  loop.rows(first, last, part);
+}
+
 /// Cuts the rows into parts by the shape alone, and shares them among the threads. Returns their number.
 template <class Loop>
 Index run_on_cpu(const Executor& executor, const Loop& loop) {
@@ -131,13 +141,7 @@ Index run_on_cpu(const Executor& executor, const Loop& loop) {
   const Index rows = loop.shape[1] * loop.shape[2];
   const Index parts = std::min({rows, pieces(cell_count(loop.shape), least_cells), Executor::most_partials});
   executor.share(parts, [&](Index part, int /*thread*/) {
-    const Index first = rows * part / parts;
-    const Index last = rows * (part + 1) / parts;
-#ifdef __x86_64__
-    if (executor.simd() == Simd::avx512) return rows_avx512(loop, first, last, part);
-    if (executor.simd() == Simd::avx2) return rows_avx2(loop, first, last, part);
-#endif
-    loop.rows(first, last, part);
+    run_rows(executor, loop, rows * part / parts, rows * (part + 1) / parts, part);
   });
   return parts;
 }

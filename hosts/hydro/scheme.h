@@ -13,8 +13,18 @@ namespace euler {
 
 using hydro::Sweep;
 
-/// Scratch has one more variable: 1 / density at a centre, the centre's impedance at an edge, and a face's velocity.
+/// Scratch has one more variable: 1 / density at a centre, the centre's impedance at an edge, and the contact's speed
+/// at a face.
 NEUTRAL_INLINE int extra(const Fluid& fluid) { return fluid.variables(); }
+
+/// The same sweep, with what the compiler can fold. Each variable is then at a fixed place in scratch.
+template <bool Mixed, int Dimensions, int Axis>
+NEUTRAL_INLINE Sweep with_constants(Sweep sweep) {
+  sweep.fluid.dimensions = Dimensions;
+  sweep.axis = Axis;
+  if (!Mixed) sweep.fluid.materials = 1;
+  return sweep;
+}
 
 /// The place of a cell along the sweep's axis.
 NEUTRAL_INLINE Index place_of(const Sweep& sweep, const Shape& cell) {
@@ -245,9 +255,10 @@ NEUTRAL_INLINE Real find_flux(const Sweep& sweep, const Shape& cell, const Slot<
   if constexpr (Mixed) {
     for (int m = 0; m < fluid.materials; ++m) {
       flux.put(fluid.mass(m), volume_flux * upwind(fluid.mass(m)));
-      flux.put(fluid.fraction(m), u_face * upwind(fluid.fraction(m)));
+      flux.put(fluid.fraction(m), contact * upwind(fluid.fraction(m)));
     }
-    flux.put(extra(fluid), u_face);
+    // Also where the face sees no jump: only then is the new state a mean of the states between the waves.
+    flux.put(extra(fluid), contact);
   } else {
     flux.put(fluid.mass(0), mass_flux);
   }

@@ -27,7 +27,6 @@ struct Run {
 NEUTRAL_INLINE Slot<Pack> pack(double* scratch) { return {scratch, scratch_pitch}; }
 NEUTRAL_INLINE Slot<double> single(double* scratch) { return {scratch, scratch_pitch}; }
 
-/// With the dimensions and the axis as constants, each variable is at a fixed place in scratch.
 template <bool Mixed, int Dimensions, int Axis>
 class Worker {
  public:
@@ -83,13 +82,7 @@ class Worker {
 
  private:
   /// A copy, which no store to a cell can change.
-  [[nodiscard]] NEUTRAL_INLINE Sweep known() const {
-    Sweep sweep = sweep_;
-    sweep.fluid.dimensions = Dimensions;
-    sweep.axis = Axis;
-    if (!Mixed) sweep.fluid.materials = 1;
-    return sweep;
-  }
+  [[nodiscard]] NEUTRAL_INLINE Sweep known() const { return with_constants<Mixed, Dimensions, Axis>(sweep_); }
 
   [[nodiscard]] NEUTRAL_INLINE double* rows(Index number) const {
     return scratch_ + hydro::scratch_margin + number * (extra(sweep_.fluid) + 1) * scratch_pitch;

@@ -146,7 +146,7 @@ void Sweeper::on_gpu(const Sweep& sweep) {
   constexpr Index shared_bytes = 48 << 10;
   const Index bytes = 3 * (fluid_.variables() + 1) * Index{sizeof(double)};
   const int threads = std::min<int>(fields::gpu::block_threads, std::bit_floor<unsigned>(shared_bytes / bytes));
-  const int across = sweep.axis == 0 ? 1 : std::min<Index>(threads / 16, std::bit_ceil<std::uint64_t>(sweep.shape[0]));
+  const int across = sweep.axis == 0 ? 1 : std::min<Index>(threads / 32, std::bit_ceil<std::uint64_t>(sweep.shape[0]));
   const int along = threads / across;
   Shape tiles = sweep.shape;
   tiles[0] = pieces(tiles[0], across);
