@@ -161,11 +161,14 @@ TEST_F(Result, ItsDeckRepeatsTheRunFromAnotherFolder) {
 
 TEST_F(Result, NamesStayText) {
   const std::string name = "=é <&> \"x\", ..";
-  const io::Deck deck = load(write("d.toml", small_deck), {"tallies.zones=[{name='" + name + "',scores=['fluence']}]"});
+  const io::Deck deck = load(write("d.toml", small_deck), {"tallies.zones=[{name='" + name + "',scores=['fluence']}]",
+                                                           "materials.l'eau.mass_ratio=6"});
   const io::RunRecord record = io::run_deck(deck);
   const Reader result("d.h5");
   EXPECT_EQ(result.values("/zones/" + name + "/fluence/mean").at(0), record.zones.at(0).tallies.at(0).total.mean);
-  EXPECT_EQ(load(write("again.toml", result.deck())).problem.tallies.zones.at(0).name, name);
+  const Problem again = load(write("again.toml", result.deck())).problem;
+  EXPECT_EQ(again.tallies.zones.at(0).name, name);
+  EXPECT_EQ(again.materials.at(0).name, "l'eau");
   EXPECT_TRUE(has(io::to_json(io::run_tree(deck, record, 0.0)), R"("=é <&> \"x\", ..": {)"));
 }
 

@@ -2,7 +2,10 @@
 
 #include <toml++/toml.h>
 
+#include <algorithm>
+#include <map>
 #include <sstream>
+#include <utility>
 
 #include "neutral/io/text.h"
 #include "neutral/io/value.h"
@@ -37,34 +40,82 @@ Value convert(const toml::node& node, const Origin& origin) {
   return value;
 }
 
-toml::table make_table(const Value::Members& members);
+// toml++ 3.3 leaves a key such as l'eau without quotes, so it is given only the texts to write.
 
-void append(toml::array& array, const Value& value) {
-  if (const auto* members = std::get_if<Value::Members>(&value.data)) {
-    array.push_back(make_table(*members));
+std::string in_quotes(const std::string& text) {
+  std::ostringstream stream;
+  stream << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
+  return stream.str();
+}
+
+std::string key_text(const std::string& name) {
+  constexpr std::string_view bare = "abcdefghijklmnopqrstuvwxyz_0123456789-ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+  return !name.empty() && name.find_first_not_of(bare) == std::string::npos ? name : in_quotes(name);
+}
+
+/// So that equal decks have equal texts.
+std::map<std::string, const Value*> by_key(const Value& table) {
+  std::map<std::string, const Value*> sorted;
+  for (const Member& member : std::get<Value::Members>(table.data)) sorted[key_text(member.name)] = &member.value;
+  return sorted;
+}
+
+bool is_table(const Value& value) { return std::holds_alternative<Value::Members>(value.data); }
+
+bool has_heading(const Value& value) {
+  const auto* items = std::get_if<Value::Array>(&value.data);
+  return items != nullptr ? !items->empty() && std::all_of(items->begin(), items->end(), is_table) : is_table(value);
+}
+
+/// As [materials] is by [materials.water].
+bool is_implied(const Value& table) {
+  const auto& members = std::get<Value::Members>(table.data);
+  return !members.empty() &&
+         std::all_of(members.begin(), members.end(), [](const Member& one) { return has_heading(one.value); });
+}
+
+void write_inline(const Value& value, std::string& text) {
+  const char* comma = "";
+  if (is_table(value)) {
+    text += '{';
+    for (const auto& [key, member] : by_key(value)) {
+      write_inline(*member, text.append(std::exchange(comma, ", ")).append(key).append(" = "));
+    }
+    text += '}';
   } else if (const auto* items = std::get_if<Value::Array>(&value.data)) {
-    toml::array inner;
-    for (const Value& item : *items) append(inner, item);
-    array.push_back(std::move(inner));
-  } else if (const auto* text = std::get_if<std::string>(&value.data)) {
-    array.push_back(*text);
-  } else if (const auto* integer = std::get_if<std::int64_t>(&value.data)) {
-    array.push_back(*integer);
-  } else if (const auto* number = std::get_if<double>(&value.data)) {
-    array.push_back(*number);
+    text += '[';
+    for (const Value& item : *items) write_inline(item, text += std::exchange(comma, ", "));
+    text += ']';
+  } else if (const auto* words = std::get_if<std::string>(&value.data)) {
+    text += in_quotes(*words);
   } else {
-    array.push_back(std::get<bool>(value.data));
+    const std::string plain = describe(value);
+    const bool whole = std::holds_alternative<double>(value.data) && plain.find_first_of(".en") == std::string::npos;
+    text += whole ? plain + ".0" : plain;
   }
 }
 
-toml::table make_table(const Value::Members& members) {
-  toml::table table;
-  for (const Member& member : members) {
-    toml::array holder;
-    append(holder, member.value);
-    table.insert(member.name, std::move(holder.back()));
+/// Its own values, and then its tables and lists of tables, each under a heading that starts with `prefix`.
+void write_table(const Value& table, const std::string& prefix, std::string& text) {
+  std::vector<std::pair<std::string, const Value*>> headed;
+  for (const auto& [key, member] : by_key(table)) {
+    if (has_heading(*member)) {
+      headed.emplace_back(prefix + key, member);
+    } else {
+      write_inline(*member, text.append(key).append(" = "));
+      text += '\n';
+    }
   }
-  return table;
+  for (const auto& [key, member] : headed) {
+    if (is_table(*member)) {
+      if (!is_implied(*member)) text.append("\n[").append(key).append("]\n");
+      write_table(*member, key + '.', text);
+      continue;
+    }
+    for (const Value& item : std::get<Value::Array>(member->data)) {
+      write_table(item, key + '.', text.append("\n[[").append(key).append("]]\n"));
+    }
+  }
 }
 
 std::string_view line_of(std::string_view text, std::int64_t number) {
@@ -114,11 +165,9 @@ Value parse_typed_value(std::string_view text, const Origin& origin, std::string
 }
 
 std::string to_toml(const Value& table) {
-  std::ostringstream text;
-  text << toml::toml_formatter(make_table(std::get<Value::Members>(table.data)),
-                               toml::format_flags::allow_unicode_strings)
-       << '\n';
-  return text.str();
+  std::string text;
+  write_table(table, "", text);
+  return text;
 }
 
 }  // namespace neutral::io
