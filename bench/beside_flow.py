@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times neutral-hydro beside the mini-app flow, on flow's default problem and the same threads or GPU.
 
-Rates are cells times steps over the wall time of the steps. A cycle that we repeat adds to our time and not to our steps.
+Rates are cells times steps over the wall time of the steps. A cycle that we repeat counts as one step.
 flow has neither a third axis nor materials, so those rows show our rate alone.
 """
 

@@ -99,7 +99,7 @@ void Solver::set_state(const State& state) {
     fields::require_cells(self.executor, key, shape, self.store.cells(complete.checks, which), rule);
   };
   check("state.fractions", CompleteState::fractions, sum_rule);
-  check("state.material_densities", CompleteState::density, density_rule);
+  check("state.material_densities", CompleteState::least_density, density_rule);
 
   self.rate = self.survey(thermal_key, next, {}, 0.0);
   self.store.keep(0);

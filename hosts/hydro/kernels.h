@@ -63,7 +63,7 @@ struct PlaceMaterial {
 
 /// Gives cells that hold their materials the rest of their state. It leaves in `checks` what must then be in range.
 struct CompleteState {
-  enum Check { fractions, density };
+  enum Check { fractions, least_density };
 
   Fluid fluid;
   StateView state;
@@ -85,7 +85,12 @@ struct CompleteState {
 
     const auto found = core::euler::slot_of<double>(checks, {i, j, k});
     found.put(fractions, sum);
-    found.put(density, rho);
+    double least = rho;
+    for (int m = 0; fluid.mixed() && m < fluid.materials; ++m) {
+      const double fraction = cell[fluid.fraction(m)];
+      if (fraction > 1e-100) least = core::min(least, cell[fluid.mass(m)] / fraction);
+    }
+    found.put(least_density, least);
   }
 };
 

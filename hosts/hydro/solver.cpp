@@ -53,8 +53,9 @@ double memory_bytes(const Problem& problem) {
   const Index cells = fields::cell_count(shape);
   const Index states = Store::copies * fluid.variables() * Store::pitch_for(shape[0]) * shape[1] * shape[2];
   const Index thinnest = *std::min_element(shape.begin(), shape.begin() + fluid.dimensions);
+  const Index faces = 2 * face_values * (cells / thinnest);
   // With a source, and the marks of the cells that have lost their slopes.
-  return static_cast<double>(sizeof(double) * (states + 2 * cells + 2 * face_values * (cells / thinnest)));
+  return static_cast<double>(sizeof(double) * (states + 2 * cells + faces));
 }
 
 Solver::Implementation::Implementation(const Problem& problem, const Options& options)

@@ -150,6 +150,7 @@ class Worker {
 };
 
 template <bool Mixed, int Dimensions, int Axis>
+// NOLINTNEXTLINE(readability-non-const-parameter): the worker writes it
 Verdict sweep_tile(const Sweep& sweep, const Shape& first, const Shape& size, double* scratch) {
   Worker<Mixed, Dimensions, Axis> worker(sweep, scratch);
   if constexpr (Axis == 0) {

@@ -290,6 +290,10 @@ TEST(Hydro, BadInputChangesNothing) {
   refuses("state.fractions: has 1 arrays", [&](State& s) { s.fractions = {half}; });
   refuses("state.fractions: cell (0, 0, 0) has fractions that add up to 0.5", [&](State& s) { s.fractions[1] = zero; });
   refuses("state.fractions.1: was given a null array", [&](State& s) { s.fractions[1] = {}; });
+  refuses("state.material_densities: cell (0, 0, 0) has density 0", [&](State& s) {
+    s.density = {};
+    s.material_densities = {half, zero};
+  });
   expect_error("add_energy: cell (0, 0, 0) has pressure + p_infinity = -", [&] { tank.add_energy(half, -10.0); });
   expect_error("set_energy_source: cell (2, 1, 0)", [&] { tank.set_energy_source(bad); });
   expect_error("advance.dt: is -1", [&] { tank.advance(-1.0); });

@@ -285,6 +285,18 @@ TEST(Hydro, DropsCrossTheMeshWithoutDisturbingThePressure) {
   }
 }
 
+// Or a mixed cell in tension can leave the physical states. Between equal densities and pressures, the contact moves at
+// the mean of the velocities.
+TEST(Hydro, FractionsMoveWithTheContactInSupersonicFlow) {
+  Problem problem = open(tube(0, edges(2)));
+  problem.materials = {air, water};
+  Tank tank(problem, [](const Vector& at) {
+    return at[0] < 0.5 ? Point{1000, {3000, 0, 0}, 1e5, {1, 0}} : Point{1000, {2000, 0, 0}, 1e5, {0, 1}};
+  });
+  tank.advance(1e-5);
+  EXPECT_NEAR(tank.read(MaterialQuantity::fraction, 0)[1], 2500 * 1e-5 / 0.5, 1e-15);
+}
+
 // The pulse raises the pressure by (gamma - 1) q. Each half of it runs off, and comes back from a free face as tension.
 TEST(Hydro, PulseInALiquidSlabGivesTheJumpOfItsEquationOfState) {
   Problem problem = tube(0, edges(400));

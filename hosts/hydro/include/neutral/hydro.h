@@ -45,7 +45,7 @@ struct State {
   CellArray<const double> pressure{};                 ///< Pa
   /// Each material's share of the volume. They add up to 1; one material needs none.
   std::vector<CellArray<const double>> fractions{};
-  /// In place of `density`: each material's mass over the volume that it fills.
+  /// In place of `density`: each material's mass over the volume that it fills. It may be 0 where that is none.
   std::vector<CellArray<const double>> material_densities{};
 };
 
