@@ -61,6 +61,16 @@ if(NEUTRAL_CUDA)
   endif()
 endif()
 
+# On by default where MPI is found or, in a subproject, where the host has found it.
+set(MPI_CXX_SKIP_MPICXX ON)
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED NEUTRAL_MPI)
+  find_package(MPI COMPONENTS CXX)
+endif()
+option(NEUTRAL_MPI "Build neutral::mpi, and let the program run under mpirun" ${MPI_FOUND})
+if(NEUTRAL_MPI)
+  find_package(MPI 3.0 REQUIRED COMPONENTS CXX)
+endif()
+
 if(NOT TARGET fmt::fmt)  # a host may bring its own
   find_package(fmt REQUIRED)
 endif()

@@ -1,12 +1,13 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/threefry.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # What code needs that includes the library's own headers. Fusing multiplies and adds as the compiler sees fit would give
 # each instruction set its own histories.
 add_library(neutral_internal INTERFACE)
 target_include_directories(neutral_internal INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/include")
-target_include_directories(neutral_internal SYSTEM INTERFACE "${HIGHWAY_INCLUDE_DIR}" "${RANDOM123_INCLUDE_DIR}")
+target_include_directories(neutral_internal SYSTEM INTERFACE "${HIGHWAY_INCLUDE_DIR}" "${RANDOM123_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}")
 target_compile_options(neutral_internal INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno>")
 target_compile_definitions(neutral_internal INTERFACE HWY_IS_DEBUG_BUILD=0 R123_USE_SSE=0 R123_USE_AES_NI=0)
 target_link_libraries(neutral_internal INTERFACE fmt::fmt)
@@ -53,17 +54,34 @@ add_library(neutral
   algorithms/trackers.cpp
   algorithms/waves.cpp
   bank/census.cpp
+  bank/parcels.cpp
   bank/population.cpp
+  checkpoint/file.cpp
+  checkpoint/fingerprint.cpp
+  checkpoint/load.cpp
+  checkpoint/pieces.cpp
+  checkpoint/save.cpp
   mesh/cells.cpp
+  mesh/refills.cpp
   mesh/terrain.cpp
+  parallel/blocks.cpp
+  parallel/post.cpp
+  parallel/ranks.cpp
   simd/dispatch.cpp
   solver/cpu_backend.cpp
   solver/cuda_backend.cpp
   solver/devices.cpp
   solver/plan.cpp
+  solver/readers.cpp
+  solver/rounds.cpp
+  solver/setters.cpp
   solver/setup.cpp
   solver/solver.cpp
+  solver/state.cpp
+  solver/step.cpp
   solver/validate.cpp
+  source/added.cpp
+  source/source_shapes.cpp
   source/sources.cpp
   support/buffer.cpp
   support/team.cpp
@@ -87,6 +105,7 @@ neutral_add_simd_sources(neutral
   algorithms/tiled/cutter.cpp
   algorithms/tiled/flyer.cpp
   algorithms/wave_worker.cpp
+  source/bearer.cpp
   tally/tile_scorer.cpp)
 add_library(neutral::neutral ALIAS neutral)
 # CMake refuses a feature of C++ in the folder of a host that has no C++ compiler.
@@ -101,3 +120,6 @@ if(NOT BUILD_SHARED_LIBS)
 endif()
 add_subdirectory(algorithms/cuda)
 neutral_install_library(neutral "Monte Carlo neutron transport for multiphysics codes")
+if(NEUTRAL_MPI)
+  add_subdirectory(mpi)
+endif()

@@ -7,7 +7,7 @@ root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034  # read by the scripts that source this file
 {
   program_packages=(g++ cmake ninja-build librandom123-dev libpcg-cpp-dev libhwy-dev libtomlplusplus-dev libcli11-dev
-    libfmt-dev nlohmann-json3-dev libpugixml-dev libhdf5-dev)
+    libfmt-dev libxxhash-dev nlohmann-json3-dev libpugixml-dev libhdf5-dev)
   test_packages=(libgtest-dev libgmock-dev librapidcheck-dev qemu-user)
 }
 

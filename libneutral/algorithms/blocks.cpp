@@ -76,6 +76,14 @@ void BlockStages::collide_and_launch(std::span<const View> views) {
   std::array<CollisionDraws<Real>, views_per_block<View>> draws;
   std::array<typename View::Mask, views_per_block<View>> going;
   for (std::size_t n = 0; n < views.size(); ++n) going[n] = waiting_for(views[n], event::collision);
+  std::array<typename View::Mask, views_per_block<View>> mixed;
+  Block<View> in_mixtures;
+  for (std::size_t n = 0; n < views.size() && model_.mixes(); ++n) {
+    mixed[in_mixtures.size] = going[n] && in_mixed_cell(model_, views[n]);
+    in_mixtures.add(views[n], any(mixed[in_mixtures.size]));
+  }
+  for (std::size_t n = 0; n < in_mixtures.size; ++n) choose_part(model_, in_mixtures.views[n], mixed[n]);
+  if (in_mixtures.size > 0) look_up(in_mixtures.span());
   draw_all(model_.rng, views, going.data(), draws.data());
   // Each of these is a long chain of dependent operations. In passes of their own, many packs' chains overlap.
   std::array<Triple<Real>, views_per_block<View>> exits;
@@ -91,36 +99,50 @@ void BlockStages::collide_and_launch(std::span<const View> views) {
   if (model_.evaluated && !views.empty()) {
     scatter_elastically<views_per_block<View>>(model_, views.data(), elastic.data(), views.size(), sums<View>());
   }
+  for (std::size_t n = 0; n < in_mixtures.size; ++n) return_to_mixture(model_, in_mixtures.views[n], mixed[n]);
   look_up(views);
   for (std::size_t n = 0; n < views.size(); ++n) launch_to_depth(model_, views[n], going[n], depths[n]);
 }
 
+std::int64_t BlockStages::resume_flights(Parcel& parcel, const BankView& bank, Selection places) {
+  std::int64_t at = places.begin;
+  with_dimensions(model_.grid, [&](auto dims) {
+    while (at < places.end && !parcel.flying.empty()) {
+      for (const Migrant& migrant : parcel.flying.take(places.end - at)) resume<dims>(model_, migrant, particle_at(bank, at++));
+    }
+  });
+  for_each_block(bank, {places.begin, at}, [&](auto views) { look_up(views); });
+  return at;
+}
+
 void BlockStages::start(Parcel& parcel, const BankView& bank, std::int64_t at, std::int64_t count) {
-  const Selection all{at, at + count};
-  for (; at < all.end && !parcel.offspring.empty(); parcel.offspring.pop_back()) {
+  const std::int64_t end = at + count;
+  parcel.size -= count;
+  if (!parcel.flying.empty()) at = resume_flights(parcel, bank, {at, end});
+  const Selection all{at, end};
+  for (; at < end && !parcel.offspring.empty(); parcel.offspring.pop_back()) {
     withdraw(parcel.offspring.back(), particle_at(bank, at++), model_.dt);
   }
-  while (at < all.end && !parcel.banked.empty()) {
-    std::span<const Banked>& rest = parcel.banked.back();
-    const std::int64_t taken = std::min(all.end - at, std::ssize(rest));
-    for (const Banked& banked : rest.first(taken)) {
+  while (at < end && !parcel.unborn.empty()) {
+    for (const Migrant& migrant : parcel.unborn.take(end - at)) take_in(migrant, particle_at(bank, at++));
+  }
+  while (at < end && !parcel.banked.empty()) {
+    for (const Banked& banked : parcel.banked.take(end - at)) {
       withdraw(banked, particle_at(bank, at++), model_.dt);
       single_sums_.book(sum::start, true, banked.fields[field::weight], banked.fields[field::energy]);
     }
-    rest = rest.subspan(taken);
-    if (rest.empty()) parcel.banked.pop_back();
   }
-  parcel.births -= all.end - at;
-  parcel.size -= count;
-
-  for_each_block(bank, {at, all.end}, [&]<class View>(std::span<const View> views) {
-    using Real = RealOf<View>;
-    for (const View p : views) {
-      give_birth(model_, p, Lanes<Real>::iota() + static_cast<double>(parcel.first_birth), parcel.birth_weight);
-      sums<View>().book(sum::born, MaskOf<Real>(true), parcel.birth_weight, p[field::energy]);
-      parcel.first_birth += Lanes<Real>::count;
-    }
-  });
+  while (at < end) {
+    Births births = parcel.births.take(end - at);
+    for_each_block(bank, {at, at + births.count}, [&]<class View>(std::span<const View> views) {
+      for (const View p : views) {
+        give_birth(model_, p, births);
+        sums<View>().book(sum::born, typename View::Mask(true), births.weight, p[field::energy]);
+        births.number += Lanes<RealOf<View>>::count;
+      }
+    });
+    at += births.count;
+  }
   for_each_block(bank, all, [&]<class View>(std::span<const View> views) {
     std::array<RealOf<View>, views_per_block<View>> numbers;
     for (std::size_t n = 0; n < views.size(); ++n) numbers[n] = begin_step(model_, views[n]);

@@ -10,7 +10,7 @@
 #include "algorithms/step.h"
 #include "algorithms/stuck.h"
 #include "bank/bank.h"
-#include "bank/banking.h"
+#include "bank/migration.h"
 #include "tally/running_sums.h"
 
 NEUTRAL_TARGET_BEGIN
@@ -123,8 +123,11 @@ class alignas(64) BlockStages {
   template <class View>
   void collide_and_launch(std::span<const View> views);
 
-  /// Adds a particle that has reached census to the survivors.
-  NEUTRAL_INLINE void bank_particle(Adjacent<double> p, std::int32_t batch, std::vector<Banked>& survivors) {
+  /// Adds a finished particle to the survivors if it has reached census, and to the emigrants if it has departed.
+  NEUTRAL_INLINE void put_away(Adjacent<double> p, std::int32_t batch, std::vector<Banked>& survivors,
+                               std::vector<Migrant>& emigrants) {
+    if (p[field::event] >= event::departed) emigrants.push_back(to_emigrant(p, batch));
+    if (!waiting_for(p, event::banked)) return;
     survivors.push_back(to_banked(p, batch));
     single_sums_.book(sum::end, true, p[field::weight], p[field::energy]);
   }
@@ -155,6 +158,9 @@ class alignas(64) BlockStages {
   [[nodiscard]] const Lookup& lookup() const { return lookup_; }
 
  private:
+  /// Returns the place after the last that it filled.
+  std::int64_t resume_flights(Parcel& parcel, const BankView& bank, Selection places);
+
   RunningSums<Pack> pack_sums_;
   RunningSums<double> single_sums_;
   Model model_;

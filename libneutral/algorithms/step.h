@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "algorithms/stuck.h"
-#include "bank/census.h"
+#include "bank/parcels.h"
 #include "physics/model.h"
 #include "support/team.h"
 #include "tally/mesh_tallies.h"
@@ -16,9 +16,10 @@ namespace neutral::core {
 struct Outcome {
   Sums sums{};
   std::vector<double> zones{};
+  std::vector<Migrant> emigrants{};
 };
 
-/// What a tracker on the CPU is given for one step, and what it leaves.
+/// What a tracker on the CPU is given, and what it adds to. A decomposed step has one of these for each round.
 struct Step {
   Model model;
   const Lookup& lookup;
@@ -26,11 +27,12 @@ struct Step {
   Team::Watch& watch;
   Parcels parcels;
   MeshTallies& tallies;
-  Census spare;  ///< blocks that are done with; using them again saves asking the system for pages
+  Census& spare;  ///< blocks that are done with; using them again saves asking the system for pages
 
-  Census census;
-  std::vector<Sums> batches;
-  std::vector<double> zones;  ///< [batch][bin]
+  Census& census;
+  std::vector<Sums>& batches;
+  std::vector<double>& zones;  ///< [batch][bin]
+  std::vector<Migrant>& emigrants;
   std::atomic<std::int64_t> banked = 0;
 
   /// Counts particles as they reach census, from any thread.
@@ -44,6 +46,7 @@ struct Step {
   void finish(std::int32_t batch, const Outcome& outcome, std::vector<Banked>&& survivors) {
     add_to(batches[batch], outcome.sums);
     for (std::size_t bin = 0; bin < outcome.zones.size(); ++bin) zones[batch * zone_bins() + bin] += outcome.zones[bin];
+    emigrants.insert(emigrants.end(), outcome.emigrants.begin(), outcome.emigrants.end());
     if (!survivors.empty()) census.push_back(std::move(survivors));
   }
 };

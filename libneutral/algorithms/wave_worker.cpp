@@ -1,6 +1,7 @@
 #include "algorithms/wave_worker.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "algorithms/blocks.h"
 #include "neutral/error.h"
@@ -167,7 +168,7 @@ class Worker final : public WaveWorker {
     for (std::int64_t particle = begin; particle < end; ++particle) {
       const Adjacent<double> p = particle_at(bank_, particle);
       if (unfinished(p)) throw RunError("advance: the tracker returned before all its particles had finished.");
-      if (waiting_for(p, event::banked)) stages_.bank_particle(p, batch_, kept);
+      stages_.put_away(p, batch_, kept, emigrants_);
     }
     kept.shrink_to_fit();
     return kept;
@@ -175,7 +176,7 @@ class Worker final : public WaveWorker {
 
   Outcome end_wave() override {
     deposits_.mesh.flush();
-    Outcome outcome{{}, std::move(zones_)};
+    Outcome outcome{{}, std::move(zones_), std::exchange(emigrants_, {})};
     stages_.move_sums_to(outcome.sums);
     return outcome;
   }
@@ -236,6 +237,7 @@ class Worker final : public WaveWorker {
   std::size_t zone_bins_;
   std::vector<double> zones_;
   std::vector<Banked> offspring_;
+  std::vector<Migrant> emigrants_;
   BankView bank_;
   std::int32_t batch_ = 0;
 };

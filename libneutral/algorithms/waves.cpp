@@ -134,7 +134,7 @@ std::int64_t wave_capacity(const Options& settled) {
 
 void scout(const Options& settled, Step& step) {
   if (step.parcels.empty()) return;
-  Parcel parcel = Parcels(step.parcels).take(std::clamp<std::int64_t>(step.parcels.total() / 1024, 1, 4));
+  Parcel parcel = step.parcels.peek(std::clamp<std::int64_t>(step.parcels.total() / 1024, 1, 4));
   const std::int64_t size = parcel.size;
   Bank bank(settled, size, field::in_use(step.model.scores));
   // A worker keeps a copy of the model.

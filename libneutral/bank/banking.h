@@ -11,6 +11,13 @@
 
 NEUTRAL_TARGET_BEGIN
 
+/// For a particle that sets out `wait` seconds after the step's start. One that waits for all of it reaches census at
+/// once.
+NEUTRAL_INLINE void set_wait(Adjacent<double> p, double wait, double dt) {
+  p.set(field::time_left, max(dt - wait, 0.0));
+  p.set(field::wait, max(wait - dt, 0.0));
+}
+
 NEUTRAL_INLINE void withdraw(const Banked& banked, Adjacent<double> p, double dt) {
   NEUTRAL_UNROLL
   for (int name = 0; name < field::cell; ++name) p.set(name, banked.fields[name]);
@@ -18,9 +25,7 @@ NEUTRAL_INLINE void withdraw(const Banked& banked, Adjacent<double> p, double dt
   for (int axis = 0; axis < 3; ++axis) p.set(field::cell + axis, banked.cell[axis]);
   p.set(field::reference_weight, from_bits(std::uint64_t{banked.reference_weight} << 32));
   p.set(field::band_key, banked.band_key);
-  // One that waits for all of the step reaches census at once.
-  p.set(field::time_left, max(dt - banked.fields[field::wait], 0.0));
-  p.set(field::wait, max(banked.fields[field::wait] - dt, 0.0));
+  set_wait(p, banked.fields[field::wait], dt);
 }
 
 NEUTRAL_INLINE std::uint32_t upper_half(double value) { return static_cast<std::uint32_t>(to_bits(value) >> 32); }

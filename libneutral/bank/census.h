@@ -1,6 +1,6 @@
 #pragma once
 
-// The particles that are alive between steps, and how a step's work is cut into parcels.
+// Particles that are not in a tracker's hands.
 
 #include <array>
 #include <cstdint>
@@ -23,67 +23,55 @@ struct Banked {
 
 Particle to_particle(const Banked& banked);
 
-/// Blocks in the order of their batches. Each holds the survivors of one parcel, and none is empty.
+/// With its cell counted from the start of the whole mesh (`sign` 1), or of the block that starts at `first` (-1).
+inline Banked moved(Banked banked, const std::array<std::int64_t, 3>& first, int sign) {
+  for (int axis = 0; axis < 3; ++axis) banked.cell[axis] += sign * static_cast<std::int32_t>(first[axis]);
+  return banked;
+}
+
+/// Each block holds particles of one batch, and none is empty. Where the blocks end changes no result.
 using Census = std::vector<std::vector<Banked>>;
 
 std::int64_t population(const Census& census);
 
-/// How the particles that are born in a step are numbered and weighted.
+/// A particle that comes from outside a rank's own sources and census: in mid flight, or before its first.
+struct Migrant {
+  static constexpr std::int32_t unborn = -1;
+
+  Banked banked;  ///< its field::wait counts from the step's end
+  double time_left;
+  double reference_weight;
+  std::int32_t axis;  ///< across which it flies, or `unborn`, and then the rest is not used
+  std::int32_t material;
+  double flown;
+  double settled;
+  double depth;
+  double density;
+  double total;  ///< m^2/kg
+  double events;
+};
+
+/// Particles of one batch that the sources are to make, by their numbers in the step.
 struct Births {
-  std::int64_t particles = 0;
-  std::int64_t batches = 1;
-  double neutrons = 0.0;
-
-  /// The number of a batch's first particle.
-  [[nodiscard]] constexpr std::int64_t first(std::int64_t batch) const {
-    return particles / batches * batch + (batch < particles % batches ? batch : particles % batches);
-  }
-  [[nodiscard]] constexpr std::int64_t batch_of(std::int64_t particle) const {
-    const std::int64_t size = particles / batches;
-    const std::int64_t larger = particles % batches;
-    return particle < larger * (size + 1) ? particle / (size + 1) : (particle - larger) / size;
-  }
-  /// Each batch stands for the whole source.
-  [[nodiscard]] constexpr double weight(std::int64_t batch) const {
-    return neutrons / static_cast<double>(first(batch + 1) - first(batch));
-  }
-};
-
-/// Particles of one batch that have yet to start the step.
-struct Parcel {
   std::int32_t batch = 0;
-  std::vector<std::span<const Banked>> banked;  ///< taken from the back
-  std::vector<Banked> offspring;                ///< taken first, and from the back, which keeps it short
-  std::int64_t first_birth = 0;
-  std::int64_t births = 0;
-  double birth_weight = 0.0;
-  std::int64_t size = 0;  ///< of all three kinds
+  bool in_cells = false;  ///< they are of the sources that have a shape, which number theirs apart
+  std::int64_t number = 0;
+  std::int64_t count = 0;
+  double weight = 0.0;
+
+  // As a span has them.
+  [[nodiscard]] constexpr std::size_t size() const { return static_cast<std::size_t>(count); }
+  [[nodiscard]] constexpr Births first(std::int64_t size) const { return {batch, in_cells, number, size, weight}; }
+  [[nodiscard]] constexpr Births subspan(std::int64_t from) const {
+    return {batch, in_cells, number + from, count - from, weight};
+  }
 };
 
-/// Hands out a step's particles, batch by batch.
-class Parcels {
- public:
-  Parcels(const Census& census, const Births& births);
-
-  [[nodiscard]] std::int64_t total() const { return total_; }
-  [[nodiscard]] bool empty() const { return left_ == 0; }
-  /// The batch of the next parcel.
-  [[nodiscard]] std::int32_t batch() const { return batch_; }
-  /// Up to `most` particles. What is left of the batch is cut into parcels of equal size.
-  Parcel take(std::int64_t most);
-
- private:
-  void skip_empty_batches();
-
-  const Census& census_;
-  Births births_;
-  std::vector<std::int64_t> left_in_batch_;
-  std::int64_t total_ = 0;
-  std::int64_t left_ = 0;
-  std::int32_t batch_ = 0;
-  std::size_t block_ = 0;
-  std::size_t taken_of_block_ = 0;
-  std::int64_t next_birth_ = 0;
+/// The particles that one call of a tracker starts.
+struct Work {
+  bool census = false;
+  std::span<const Births> births;
+  std::span<const Migrant> migrants;
 };
 
 }  // namespace neutral::core

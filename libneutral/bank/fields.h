@@ -51,6 +51,7 @@ inline constexpr double census = 4.0;
 inline constexpr double unknown = 5.0;
 inline constexpr double banked = 6.0;  ///< this and those above it have finished the step
 inline constexpr double gone = 7.0;
+inline constexpr double departed = 8.0;  ///< plus the axis across which it goes on to another rank
 }  // namespace event
 
 }  // namespace neutral::core

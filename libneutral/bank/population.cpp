@@ -44,23 +44,27 @@ double target_weight(const Options& settled, double batch_weight) {
   return std::exp2(std::round(std::log2(std::max(batch_weight / wanted, lightest))));
 }
 
-double most_in_census(const Problem& problem, const Options& settled) {
-  const std::int64_t held = std::max(settled.particles, settled.census_particles.value_or(0));
-  const bool keeps_emitting = problem.sources.size() > 1 || std::holds_alternative<Rate>(problem.sources[0].emission);
-  // Births that are within a factor of two of the target are left alone, so a running source holds the census higher.
-  return static_cast<double>(keeps_emitting ? 2 * held + settled.particles : held);
+std::int64_t held_by_rank(const Options& settled) {
+  const int ranks = settled.communicator ? settled.communicator->size() : 1;
+  return (std::max(settled.particles, settled.census_particles.value_or(0)) + ranks - 1) / ranks;
 }
 
-void control_population(const Options& settled, const Team& team, Census& census, std::vector<Sums>& batches) {
-  if (settled.census_particles == 0) return;
+double most_in_census(const Problem& problem, const Options& settled) {
+  const bool keeps_emitting = problem.sources.size() != 1 || std::holds_alternative<Rate>(problem.sources[0].emission);
+  // Births that are within a factor of two of the target are left alone, so a running source holds the census higher.
+  return static_cast<double>((keeps_emitting ? 3 : 1) * held_by_rank(settled));
+}
+
+std::vector<Sums> control_population(Rng rng, const Team& team, Census& census, std::span<const double> targets) {
   std::vector<std::pair<std::int32_t, Sums>> changes(census.size());
   team.for_each(std::ssize(census), [&](std::int64_t block, int /*thread*/) {
     const std::int32_t batch = census[block].front().batch;
-    const double target = target_weight(settled, batches[batch][sum::end]);
-    changes[block] = {batch, control_block(settled.rng.value_or(Rng{}), target, census[block])};
+    changes[block] = {batch, control_block(rng, targets[batch], census[block])};
   });
+  std::vector<Sums> batches(targets.size());
   for (const auto& [batch, change] : changes) add_to(batches[batch], change);
   std::erase_if(census, [](const auto& block) { return block.empty(); });
+  return batches;
 }
 
 }  // namespace neutral::core

@@ -13,10 +13,13 @@ namespace neutral::core {
 /// `batch_weight` was summed cannot change it.
 double target_weight(const Options& settled, double batch_weight);
 
-/// An estimate of the most particles that a step leaves, before population control.
+/// A rank's even share of the particles that are born in a step, or of the census if that is more.
+std::int64_t held_by_rank(const Options& settled);
+
+/// An estimate of the most particles that a step leaves on a rank, before population control.
 double most_in_census(const Problem& problem, const Options& settled);
 
-/// Holds a census near its wanted size. Each batch's sums have the census as their end, before and after.
-void control_population(const Options& settled, const Team& team, Census& census, std::vector<Sums>& batches);
+/// Holds a census near its wanted size, by each batch's target weight. Returns the changes to the batches' sums.
+std::vector<Sums> control_population(Rng rng, const Team& team, Census& census, std::span<const double> targets);
 
 }  // namespace neutral::core

@@ -7,6 +7,7 @@
 
 #include "bank/bank.h"
 #include "bank/fields.h"
+#include "mesh/grid_view.h"
 #include "random/stream.h"
 #include "simd/lanes.h"
 
@@ -49,6 +50,15 @@ struct Scattered {
 
 template <class View>
 using RealOf = typename View::Real;
+
+/// Where the particles' cells are in an array of cells.
+template <int Dims, class View>
+NEUTRAL_INLINE RealOf<View> cell_index(const GridView& grid, View p) {
+  RealOf<View> index = p[field::cell];
+  NEUTRAL_UNROLL
+  for (int axis = 1; axis < Dims; ++axis) index = index + p[field::cell + axis] * grid.axes[axis].stride;
+  return index;
+}
 
 template <class View>
 NEUTRAL_INLINE Stream<RealOf<View>> stream_of(View p) {

@@ -14,8 +14,8 @@ namespace {
 core::AxisView even_axis(double from, double to, std::int64_t cells) {
   core::AxisView axis;
   axis.cells = static_cast<double>(cells);
-  axis.from = from;
-  axis.to = to;
+  axis.from = axis.whole_from = from;
+  axis.to = axis.whole_to = to;
   axis.width = (to - from) / axis.cells;
   axis.buckets = axis.cells;
   axis.buckets_per_metre = axis.cells / (to - from);
@@ -32,9 +32,26 @@ std::vector<double> even_edges(double from, double to, std::int64_t cells) {
   return edges;
 }
 
+Mesh mesh_of(const Mesh& whole, const Block& block) {
+  const auto part = [&](int axis) {
+    const std::vector<double>& edges = whole.edges(axis);
+    if (edges.empty()) return edges;
+    core::require_count("run.block.lower", block.lower[axis], 0, whole.shape()[axis] - 1);
+    core::require_count("run.block.upper", block.upper[axis], block.lower[axis] + 1, whole.shape()[axis]);
+    return std::vector(edges.begin() + block.lower[axis], edges.begin() + block.upper[axis] + 1);
+  };
+  return {part(0), part(1), part(2), whole.boundary};
+}
+
 namespace core {
 
-Axes::Axes(Mesh mesh) : mesh_(std::move(mesh)) {
+Axes::Axes(Mesh mesh) : mesh_(std::move(mesh)), block_{{}, mesh_.shape()}, whole_(mesh_.shape()) { describe(nullptr); }
+
+Axes::Axes(const Axes& whole, const Block& block) : mesh_(mesh_of(whole.mesh_, block)), block_(block), whole_(whole.whole_) {
+  describe(&whole.view_);
+}
+
+void Axes::describe(const GridView* whole) {
   view_.dimensions = mesh_.dimensions();
   double stride = 1.0;
   double greatest_width = 0.0;
@@ -53,6 +70,15 @@ Axes::Axes(Mesh mesh) : mesh_(std::move(mesh)) {
     const double farthest = std::max(std::abs(along.from), std::abs(along.to));
     const bool resolved = farthest < 2e7 * along.width;
     along.even = resolved && edges == even_edges(along.from, along.to, cells);
+    if (whole != nullptr) {
+      const AxisView& all = whole->axes[axis];
+      along.even = all.even;
+      along.width = all.width;
+      along.first = static_cast<double>(block_.lower[axis]);
+      along.shared = {along.first > 0.0, along.first + along.cells < all.cells};
+      along.whole_from = all.from;
+      along.whole_to = all.to;
+    }
     if (!along.even) make_buckets(axis);
     double least_width = infinity;
     for (std::int64_t cell = 0; cell < cells; ++cell) {
@@ -61,7 +87,7 @@ Axes::Axes(Mesh mesh) : mesh_(std::move(mesh)) {
     }
     along.sure_within = 0.5 - 0x1p-47 * farthest / least_width;
   }
-  view_.opaque_attenuation = 1e5 / greatest_width;
+  view_.opaque_attenuation = whole != nullptr ? whole->opaque_attenuation : 1e5 / greatest_width;
 }
 
 void Axes::make_buckets(int axis) {

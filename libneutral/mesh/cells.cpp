@@ -3,15 +3,31 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <mutex>
+#include <map>
+#include <set>
+
+#include "mesh/refills.h"
 
 namespace neutral::core {
-namespace {
 
-Tile whole(const Mesh& mesh) { return {{0, 0, 0}, mesh.shape()}; }
+Cells::Cells(const Mesh& mesh, const Numbering& numbering)
+    : density(mesh.cell_count()),
+      material(mesh.cell_count()),
+      shares(mesh.cell_count() * std::ssize(numbering.mixing)),
+      view{mesh.shape(),
+           density.data(),
+           material.data(),
+           shares.data(),
+           numbering.listed.data(),
+           numbering.mixing.data(),
+           static_cast<std::int32_t>(numbering.listed.size()),
+           static_cast<std::int32_t>(numbering.mixing.size()),
+           numbering.void_material} {}
 
-}  // namespace
+double cells_bytes(const Problem& problem) {
+  const auto parts = std::ranges::count(problem.materials, true, &Material::mixes);
+  return static_cast<double>(problem.mesh.cell_count()) * static_cast<double>(10 + parts * std::int64_t{sizeof(Share)});
+}
 
 void for_each_row(const Team& team, const Tile& box, const std::function<void(const Index3&, std::int64_t)>& visit) {
   constexpr std::int64_t grain = 1 << 17;
@@ -27,10 +43,44 @@ void for_each_row(const Team& team, const Tile& box, const std::function<void(co
   });
 }
 
-Cells paint_regions(const Problem& problem, const std::function<std::uint16_t(const std::string&)>& number,
-                    const Team& team) {
+void refuse_cells(const std::string& key, const BadCells& bad, const std::string& what, const std::string& rule) {
+  const auto [i, j, k] = bad.first;
+  throw InputError(key, fmt::format("cell ({}, {}, {}) has {}, the first of {} bad cell{}. {}", i, j, k, what, bad.count,
+                                    bad.count == 1 ? "" : "s", rule));
+}
+
+void require_cells(const std::string& key, std::size_t size, const Mesh& mesh) {
+  if (static_cast<std::int64_t>(size) != mesh.cell_count()) {
+    throw InputError(key, fmt::format("the array has {} values, but the mesh has {} cells.", size, mesh.cell_count()));
+  }
+}
+
+void require_array(const std::string& key, const void* data) {
+  if (data == nullptr) throw InputError(key, "the array is null. It needs a value for each cell.");
+}
+
+namespace {
+
+/// Many regions may share an array, so `checked` has those that have passed.
+CellArray<const double> density_of(const Problem& problem, std::size_t region, const Team& team, std::set<const void*>& checked) {
+  const auto* values = std::get_if<CellValues>(&problem.regions[region].density);
+  if (values == nullptr) return {&std::get<double>(problem.regions[region].density), {}};
+  const std::string key = fmt::format("regions.{}.density", region);
+  require_array(key, values->get());
+  require_cells(key, (*values)->size(), problem.mesh);
+  const auto density = cell_array((*values)->data(), problem.mesh);
+  if (!checked.insert(density.data).second) return density;
+  const BadCells bad =
+      find_bad_cells(team, problem.mesh.shape(), [&](const Index3& cell) { return allowed_density(at(density, cell)); });
+  if (bad.count > 0) refuse_density(key, bad, at(density, bad.first), "");
+  return density;
+}
+
+}  // namespace
+
+Cells paint_regions(const Problem& problem, const Numbering& numbering, const Team& team) {
   const Mesh& mesh = problem.mesh;
-  Cells cells{Buffer<double>(mesh.cell_count()), Buffer<std::uint16_t>(mesh.cell_count()), number("void")};
+  Cells cells(mesh, numbering);
   const auto density = cell_array(cells.density.data(), mesh);
   const auto material = cell_array(cells.material.data(), mesh);
   const auto paint = [&](const Tile& box, const auto& holds, std::uint16_t filling, CellArray<const double> from) {
@@ -39,64 +89,22 @@ Cells paint_regions(const Problem& problem, const std::function<std::uint16_t(co
       for (std::int64_t i = i0; i < i0 + count; ++i) {
         if (!holds(Index3{i, j, k})) continue;
         material(i, j, k) = filling;
-        density(i, j, k) = held_density(filling == cells.void_material, from(i, j, k));
+        density(i, j, k) = held_density(filling == numbering.void_material, from(i, j, k));
       }
     });
   };
   const double nothing = 0.0;
-  paint(whole(mesh), test_for(Box{}, mesh), cells.void_material, {&nothing, {}});
-  for (const Region& region : problem.regions) {
-    const auto* values = std::get_if<CellValues>(&region.density);
-    const auto from = values != nullptr ? cell_array((*values)->data(), mesh)
-                                        : CellArray<const double>{&std::get<double>(region.density), {}};
-    std::visit(
-        [&](const auto& shape) {
-          paint(cells_in(mesh, bounds_of(shape)), test_for(shape, mesh), number(region.material), from);
-        },
-        region.shape);
+  paint({{}, mesh.shape()}, test_for(Box{}, mesh), numbering.void_material, {&nothing, {}});
+  std::map<std::string_view, std::uint16_t> numbers{{"void", numbering.void_material}};
+  for (std::size_t n = 0; n < problem.materials.size(); ++n) numbers[problem.materials[n].name] = numbering.listed[n];
+  std::set<const void*> checked;
+  for (std::size_t n = 0; n < problem.regions.size(); ++n) {
+    const auto from = density_of(problem, n, team, checked);
+    const std::uint16_t filling = numbers.at(problem.regions[n].material);
+    std::visit([&](const auto& shape) { paint(cells_in(mesh, bounds_of(shape)), test_for(shape, mesh), filling, from); },
+               problem.regions[n].shape);
   }
   return cells;
-}
-
-void refuse_density(const std::string& key, const Index3& cell, double density, std::int64_t bad_cells,
-                    const std::string& outcome) {
-  const auto [i, j, k] = cell;
-  throw InputError(key,
-                   fmt::format("cell ({}, {}, {}) has density {} kg/m^3, the first of {} bad cell{}. Density must be "
-                               "finite, >= 0 (use 0 for void) and at most {}.{}",
-                               i, j, k, density, bad_cells, bad_cells == 1 ? "" : "s", limits::magnitude, outcome));
-}
-
-void require_densities(const std::string& key, CellArray<const double> density, const Mesh& mesh, const Team& team,
-                       const std::string& outcome) {
-  std::mutex mutex;
-  std::int64_t bad_cells = 0;
-  Index3 first_bad{};  // as (k, j, i), to compare in the order of memory
-  for_each_row(team, whole(mesh), [&](const Index3& first, std::int64_t count) {
-    std::int64_t bad = 0;
-    for (std::int64_t i = first[0]; i < first[0] + count; ++i)
-      bad += allowed_density(density(i, first[1], first[2])) ? 0 : 1;
-    if (bad == 0) return;
-    Index3 cell{first[2], first[1], first[0]};
-    while (allowed_density(density(cell[2], cell[1], cell[0]))) ++cell[2];
-    const std::scoped_lock lock(mutex);
-    if (bad_cells == 0 || cell < first_bad) first_bad = cell;
-    bad_cells += bad;
-  });
-  if (bad_cells == 0) return;
-  const auto [k, j, i] = first_bad;
-  refuse_density(key, {i, j, k}, density(i, j, k), bad_cells, outcome);
-}
-
-void copy_densities(CellArray<const double> density, const Mesh& mesh, const Team& team, Cells& cells) {
-  const auto to = cell_array(cells.density.data(), mesh);
-  const auto material = cell_array(cells.material.data(), mesh);
-  for_each_row(team, whole(mesh), [&](const Index3& first, std::int64_t count) {
-    const auto [i0, j, k] = first;
-    for (std::int64_t i = i0; i < i0 + count; ++i) {
-      to(i, j, k) = held_density(material(i, j, k) == cells.void_material, density(i, j, k));
-    }
-  });
 }
 
 }  // namespace neutral::core

@@ -10,7 +10,7 @@ NEUTRAL_TARGET_BEGIN
 
 template <class Real>
 NEUTRAL_INLINE Real even_edge(const AxisView& axis, Real index) {
-  return select(index == axis.cells, Real(axis.to), axis.from + axis.width * index);
+  return select(index == axis.cells, Real(axis.to), axis.whole_from + axis.width * (index + axis.first));
 }
 
 template <class Real>

@@ -14,6 +14,12 @@ struct AxisView {
   double to = 0.0;
   std::array<bool, 2> reflects{};  ///< the lower face, and the upper
 
+  // In a decomposed run this is one block of a whole mesh, and cells count from the block's start.
+  std::array<bool, 2> shared{};  ///< the face leads to another rank; `reflects` is then of the whole mesh's
+  double first = 0.0;            ///< the block's first cell, in the whole mesh
+  double whole_from = 0.0;
+  double whole_to = 0.0;
+
   bool even = false;  ///< the edges are those of even_edges(), so they are computed and not loaded
   double width = 0.0;
   double sure_within = 0.0;  ///< half a cell, less what rounding can move a position by, in cells
@@ -25,6 +31,21 @@ struct AxisView {
   std::int64_t search_stride = 0;
 };
 
+/// One material's shares of what a mixed cell holds.
+struct Share {
+  double mass;
+  double volume;
+};
+
+/// Cells that several materials share. They have a material number of their own, next after void's, whose table is
+/// empty.
+struct MixingView {
+  std::int32_t count = 0;  ///< of the materials that mix
+  std::uint16_t mixed = 0;
+  const std::uint16_t* materials = nullptr;
+  const Share* shares = nullptr;  ///< [cell][material that mixes]; right only in mixed cells
+};
+
 struct GridView {
   std::array<AxisView, 3> axes{};
   int dimensions = 2;
@@ -33,6 +54,7 @@ struct GridView {
   double opaque_attenuation = 0.0;
   const double* density = nullptr;
   const std::uint16_t* material = nullptr;  ///< null if there is only material 0, which then fills void at density 0
+  MixingView mixing;
 };
 
 }  // namespace neutral::core

@@ -54,6 +54,16 @@ void require_point(const std::string& key, const Vector& point, int dimensions) 
   for (int axis = 0; axis < dimensions; ++axis) require_finite(key, point[axis]);
 }
 
+void require_in_mesh(const std::string& key, const Vector& point, const Mesh& mesh) {
+  for (int axis = 0; axis < mesh.dimensions(); ++axis) {
+    const auto& edges = mesh.edges(axis);
+    if (point[axis] >= edges.front() && point[axis] <= edges.back()) continue;
+    throw InputError(key, fmt::format("has {} = {}, outside the mesh, which runs from {} to {}. A source must lie within "
+                                      "the mesh or on its faces.",
+                                      axis_names[axis], point[axis], edges.front(), edges.back()));
+  }
+}
+
 void require_direction(const std::string& key, const Vector& vector) {
   require_point(key, vector, 3);
   if (vector == Vector{}) throw InputError(key, "is [0, 0, 0]. A direction must have a length.");

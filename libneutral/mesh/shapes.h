@@ -14,6 +14,8 @@ inline constexpr std::string_view axis_names = "xyz";
 void validate_mesh(const Mesh& mesh);
 void validate_shape(const std::string& key, const decltype(Region::shape)& shape, int dimensions);
 void require_point(const std::string& key, const Vector& point, int dimensions);
+/// A face counts as within.
+void require_in_mesh(const std::string& key, const Vector& point, const Mesh& mesh);
 void require_direction(const std::string& key, const Vector& vector);
 
 /// The cells whose centres are in a box.

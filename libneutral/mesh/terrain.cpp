@@ -28,7 +28,7 @@ Terrain::Terrain(const Axes& axes, const Scoring& scoring) : axes_(axes), scorin
 
 void Terrain::survey(const Cells& cells, const Tables& tables, const Team& team) {
   for (auto& planes : planes_) std::ranges::fill(planes, Change::none);
-  view_ = {};
+  greatest_ = {};
   const bool one_material = tables.count() == 1;
   const auto density = cell_array(cells.density.data(), axes_.mesh());
   const double opaque_attenuation = axes_.view().opaque_attenuation;
@@ -38,7 +38,7 @@ void Terrain::survey(const Cells& cells, const Tables& tables, const Team& team)
     const std::uint16_t* material = cells.material.data() + (here - density.data);
     const auto filling = [&](std::int64_t n) {
       const std::uint16_t number = one_material ? 0 : material[n];
-      return Filling{number, here[n], here[n] * tables.greatest_total(number)};
+      return Filling{number, here[n], here[n] * tables.greatest_total(number), number == cells.view.mixed_material()};
     };
     const auto change = [&](std::int64_t n, std::int64_t other) {
       return change_between(filling(n), filling(other), opaque_attenuation);
@@ -57,22 +57,29 @@ void Terrain::survey(const Cells& cells, const Tables& tables, const Team& team)
       }
       raise_to(planes_[axis][first[axis]], greatest);
     }
-    raise_to(view_.greatest_density, greatest_density);
-    raise_to(view_.greatest_attenuation, greatest_attenuation);
+    raise_to(greatest_[0], greatest_density);
+    raise_to(greatest_[1], greatest_attenuation);
   });
   make_boxes();
 }
 
-void Terrain::adopt(std::span<const Change> planes, double greatest_density, double greatest_attenuation) {
+void Terrain::adopt(std::span<const Change> planes, const Greatest& greatest) {
   for (auto& along : planes_) {
     std::ranges::copy(planes.first(along.size()), along.begin());
     planes = planes.subspan(along.size());
   }
-  view_ = {.greatest_density = greatest_density, .greatest_attenuation = greatest_attenuation};
+  greatest_ = greatest;
   make_boxes();
 }
 
+void Terrain::bound(const Greatest& greatest) {
+  view_.greatest_density = greatest[0];
+  view_.greatest_attenuation = greatest[1];
+}
+
 void Terrain::make_boxes() {
+  view_ = {};
+  bound(greatest_);
   std::int64_t all = 0;
   std::int64_t optional = 0;
   for (const auto& planes : planes_) {

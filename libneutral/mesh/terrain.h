@@ -20,7 +20,11 @@ class Terrain {
 
   void survey(const Cells& cells, const Tables& tables, const Team& team);
   /// Takes a survey that was made elsewhere. `planes` has those of x, then y, then z.
-  void adopt(std::span<const Change> planes, double greatest_density, double greatest_attenuation);
+  void adopt(std::span<const Change> planes, const Greatest& greatest);
+  /// Of the last survey.
+  [[nodiscard]] const Greatest& greatest() const { return greatest_; }
+  /// Sets the bounds that flights go by, which may be those of a larger mesh.
+  void bound(const Greatest& greatest);
   [[nodiscard]] const TerrainView& view() const { return view_; }
 
  private:
@@ -30,6 +34,7 @@ class Terrain {
   const Scoring& scoring_;
   std::array<std::vector<Change>, 3> planes_;  ///< the greatest change across the plane below each cell
   std::array<std::vector<double>, 3> box_ends_;
+  Greatest greatest_{};
   TerrainView view_;
 };
 

@@ -8,6 +8,7 @@
 #include "bank/views.h"
 #include "mesh/geometry.h"
 #include "physics/miniapp.h"
+#include "physics/mixing.h"
 #include "physics/model.h"
 #include "tally/further_scores.h"
 
@@ -21,15 +22,6 @@ NEUTRAL_INLINE Ray<RealOf<View>> ray_of(View p, int axis) {
 template <class View>
 NEUTRAL_INLINE RealOf<View> position_at(View p, int axis, RealOf<View> distance) {
   return mul_add(p[field::direction + axis], distance, p[field::origin + axis]);
-}
-
-/// Where the particles' cells are in an array of cells.
-template <int Dims, class View>
-NEUTRAL_INLINE RealOf<View> cell_index(const GridView& grid, View p) {
-  RealOf<View> index = p[field::cell];
-  NEUTRAL_UNROLL
-  for (int axis = 1; axis < Dims; ++axis) index = index + p[field::cell + axis] * grid.axes[axis].stride;
-  return index;
 }
 
 template <class View>
@@ -62,14 +54,15 @@ NEUTRAL_INLINE void set_cross_sections(const Model& model, View p, const std::in
   const auto table_heating = max(found.heating, RealOf<View>(0.0)) * energy_ev;
   p.set(field::scatter, found.scatter);
   p.set(field::absorb, found.absorb);
-  if (!model.evaluated) {
+  if (model.evaluated) {
+    p.set(field::heating, select(found.first_elastic < 0.0, table_heating, found.heating));
+    p.set(field::first_elastic, found.first_elastic);
+    const auto unresolved = may_be_unresolved(model.nuclei, energy_ev);
+    if (any(unresolved)) apply_probability_tables(model.in_memory().nuclei, p, unresolved);
+  } else {
     p.set(field::heating, table_heating);
-    return;
   }
-  p.set(field::heating, select(found.first_elastic < 0.0, table_heating, found.heating));
-  p.set(field::first_elastic, found.first_elastic);
-  const auto unresolved = may_be_unresolved(model.nuclei, energy_ev);
-  if (any(unresolved)) apply_probability_tables(model.in_memory().nuclei, p, unresolved);
+  if (model.mixes() && any(in_mixed_cell(model, p))) blend_cross_sections(model, p);
 }
 
 /// Readies newborn or banked particles for the step, and returns the number for their launch().
@@ -90,16 +83,17 @@ NEUTRAL_INLINE RealOf<View> begin_step(const Model& model, View p) {
   return draw_for<1>(model.rng, p, MaskOf<Real>(true))[0].a;
 }
 
+template <class Real>
+NEUTRAL_INLINE Real speed_of(const Model& model, Real energy_ev) {
+  return model.physics == Physics::miniapp ? miniapp::speed(energy_ev) : neutron_speed(energy_ev);
+}
+
 /// Starts a flight of the given optical depth, once the cross sections are set.
 template <class View>
 NEUTRAL_INLINE void launch_to_depth(const Model& model, View p, typename View::Mask mask, RealOf<View> depth) {
-  if (model.physics == Physics::miniapp) {
-    p.set(field::speed, mask, miniapp::speed(p[field::energy]));
-    p.set(field::depth, mask, depth / (p[field::density] * p[field::scatter]));
-  } else {
-    p.set(field::speed, mask, neutron_speed(p[field::energy]));
-    p.set(field::depth, mask, depth);
-  }
+  p.set(field::speed, mask, speed_of(model, p[field::energy]));
+  p.set(field::depth, mask,
+        model.physics == Physics::miniapp ? depth / (p[field::density] * p[field::scatter]) : depth);
 }
 
 /// The same, with its depth from the random number `u`.
@@ -177,6 +171,9 @@ NEUTRAL_INLINE typename View::Mask find_event(const Model& model, View p, typena
 template <class View>
 NEUTRAL_INLINE RealOf<View> scored(const Model& model, View p, int score, RealOf<View> track) {
   if (score == 0) return track * p[field::heating];
+  if (model.mixes() && score >= model.first_part_score()) {
+    return track * part_heating(model, p, track != 0.0, score - model.first_part_score());
+  }
   return model.by_mass(score) ? track * further_response(model, p, track != 0.0, score) : track;
 }
 
@@ -211,78 +208,6 @@ NEUTRAL_INLINE void move_origin(View p, typename View::Mask mask) {
   p.set(field::time_left, mask, max(p[field::time_left] - quotient(flown, p[field::speed]), RealOf<View>(0.0)));
   p.set(field::flown, or_zero(!mask, flown));
   p.set(field::settled, or_zero(!mask, p[field::settled]));
-}
-
-/// Leaks the particles of `mask`, which have reached a face of the mesh across `axis`, unless that face reflects.
-template <class View>
-NEUTRAL_INLINE void leak(const Model& model, int axis, View p, typename View::Mask mask,
-                         RunningSums<RealOf<View>>& sums) {
-  using Mask = typename View::Mask;
-  const AxisView& along = model.grid.axes[axis];
-  const Mask upper = p[field::direction + axis] > 0.0;
-  const Mask leaks = mask && ((upper && Mask(!along.reflects[1])) || (!upper && Mask(!along.reflects[0])));
-  if (!any(leaks)) return;
-  sums.book(sum::leaked, leaks, p[field::weight], p[field::energy]);
-  NEUTRAL_UNROLL
-  for (int side = 0; side < 2; ++side) {
-    const auto weight = or_zero(leaks && (side == 0 ? !upper : upper), p[field::weight]);
-    sums.add(sum::leaked_by_face + 2 * axis + side, leaks, weight);
-    if (model.zones) score_zones(model, p, ZoneEvent::Kind::leak, weight, 2 * axis + side, sums.zones);
-  }
-  p.set(field::event, leaks, event::gone);
-}
-
-/// Takes particles that have flown to their facet across it. Returns those that need another material's cross sections.
-template <int Dims, class View>
-NEUTRAL_INLINE typename View::Mask cross_facet(const Model& model, View p, typename View::Mask mask,
-                                               RunningSums<RealOf<View>>& sums) {
-  using Real = RealOf<View>;
-  using Mask = typename View::Mask;
-  const Real code = p[field::event];
-  p.set(field::event, select(mask, Real(event::unknown), code));
-  p.set(field::events, p[field::events] + or_zero(mask, Real(1.0)));
-  sums.add(sum::facets, mask, 1.0);
-  std::array<Real, Dims> face;
-  Mask at_wall(false);
-  NEUTRAL_UNROLL
-  for (int axis = 0; axis < Dims; ++axis) {
-    const AxisView& along = model.grid.axes[axis];
-    const Mask crossing = mask && code == static_cast<double>(axis);
-    const Mask forward = p[field::direction + axis] > 0.0;
-    face[axis] = p[field::cell + axis] + or_zero(forward, Real(1.0));
-    const Mask wall = crossing && (face[axis] == 0.0 || face[axis] == along.cells);
-    p.set(field::cell + axis, crossing && !wall, face[axis] - or_zero(!forward, Real(1.0)));
-    if (any(wall)) leak(model, axis, p, wall, sums);
-    at_wall = at_wall || wall;
-  }
-
-  const Real index = cell_index<Dims>(model.grid, p);
-  const Real density = gather(model.grid.density, index);
-  Mask new_material(false);
-  if (model.grid.material != nullptr) {
-    const Real material = gather(model.grid.material, index);
-    new_material = mask && material != p[field::material];
-    p.set(field::material, new_material, material);
-  }
-  auto budget = budget_of(p);
-  const Mask new_density = mask && density != budget.density;
-  budget.settle(at_wall || new_material || new_density, p[field::flown]);
-  p.set(field::settled, budget.settled);
-  p.set(field::depth, budget.depth);
-  p.set(field::density, select(mask, density, budget.density));
-
-  // A path into an opaque cell would be lost in the rounding of the distance so far, so the flight starts afresh.
-  const Mask afresh =
-      at_wall || new_material || (new_density && density * budget.total > model.grid.opaque_attenuation);
-  if (!any(afresh)) return new_material;
-  move_origin<Dims>(p, afresh);
-  NEUTRAL_UNROLL
-  for (int axis = 0; axis < Dims; ++axis) {
-    const Mask crossing = code == static_cast<double>(axis);
-    p.set(field::origin + axis, afresh && crossing, edge(model.grid.axes[axis], face[axis]));
-    p.set(field::direction + axis, at_wall && crossing && unfinished(p), -p[field::direction + axis]);
-  }
-  return new_material;
 }
 
 NEUTRAL_TARGET_END

@@ -4,6 +4,7 @@
 // tally.deposit<Dims>(p, mask, sums) adds what take_pending() gives to the mesh.
 
 #include "physics/collision.h"
+#include "physics/facet.h"
 
 NEUTRAL_TARGET_BEGIN
 
@@ -55,8 +56,14 @@ NEUTRAL_INLINE void look_up_one(const Model& model, Adjacent<double> p, const Fi
 template <class Find>
 NEUTRAL_INLINE bool collide_and_launch(const Model& model, Adjacent<double> p, const Find& find,
                                        RunningSums<double>& sums) {
+  const bool mixed = model.mixes() && in_mixed_cell(model, p);
+  if (mixed) {
+    choose_part(model, p, true);
+    look_up_one(model, p, find);
+  }
   const auto draws = draw_for<2>(model.rng, p, true);
   if (collide(model, p, true, draws, sums)) return true;
+  if (mixed) return_to_mixture(model, p, true);
   look_up_one(model, p, find);
   launch(model, p, true, draws[1].a);
   return false;

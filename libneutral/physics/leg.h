@@ -6,7 +6,7 @@
 #include <array>
 
 #include "mesh/terrain_view.h"
-#include "physics/flight.h"
+#include "physics/facet.h"
 
 NEUTRAL_TARGET_BEGIN
 
@@ -44,10 +44,10 @@ NEUTRAL_INLINE typename View::Mask cannot_collide(const GridView& grid, const Te
     const AxisView& along = grid.axes[axis];
     const Ray<Real>& ray = leg.rays[axis];
     if (!along.reflects[0]) {
-      farthest = select(ray.direction < 0.0, min((along.from - ray.origin) * ray.inverse, farthest), farthest);
+      farthest = select(ray.direction < 0.0, min((along.whole_from - ray.origin) * ray.inverse, farthest), farthest);
     }
     if (!along.reflects[1]) {
-      farthest = select(ray.direction > 0.0, min((along.to - ray.origin) * ray.inverse, farthest), farthest);
+      farthest = select(ray.direction > 0.0, min((along.whole_to - ray.origin) * ray.inverse, farthest), farthest);
     }
   }
   const auto budget = budget_of(p);

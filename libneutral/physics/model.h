@@ -43,6 +43,9 @@ struct Model {
   }
 
   [[nodiscard]] constexpr bool by_mass(int score) const { return score != 1 || !fluence; }
+  [[nodiscard]] constexpr bool mixes() const { return grid.mixing.count > 0; }
+  /// The last scores are the deposits of the materials that mix.
+  [[nodiscard]] constexpr int first_part_score() const { return scores - grid.mixing.count; }
 };
 
 }  // namespace neutral::core

@@ -90,6 +90,18 @@ NEUTRAL_INLINE Words<Word> source_identity(std::uint64_t seed, std::uint64_t ste
   return threefry(Words<Word>{index, Word(step)}, Words<Word>{Word(seed), Word(std::uint64_t{0})});
 }
 
+/// The same for number `order` of a batch's births in one cell. `key`, from 1, stands for the source and the cell.
+template <class Word>
+NEUTRAL_INLINE Words<Word> cell_source_identity(std::uint64_t seed, std::uint64_t step, Word key, std::uint64_t batch,
+                                                Word order) {
+  return threefry(Words<Word>{order, Word(step + (batch << 48))}, Words<Word>{Word(seed), key});
+}
+
+/// The same for number `index` of the particles that a host adds to a step.
+NEUTRAL_INLINE Words<std::uint64_t> added_identity(std::uint64_t seed, std::uint64_t step, std::uint64_t index) {
+  return threefry(Words<std::uint64_t>{index, step}, Words<std::uint64_t>{seed, ~std::uint64_t{0}});
+}
+
 /// The identity of a particle's child number `order`, from 1, among those made since its last draw.
 NEUTRAL_INLINE Words<std::uint64_t> child_identity(const Stream<double>& parent, std::uint64_t order) {
   return threefry(Words<std::uint64_t>{parent.position, order}, parent.identity);

@@ -1,38 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
 #include "bank/census.h"
-#include "mesh/axes.h"
-#include "mesh/cells.h"
-#include "neutral/solver.h"
-#include "physics/model.h"
-#include "source/sources.h"
-#include "tally/mesh_tallies.h"
-#include "tally/scoring.h"
+#include "mesh/refills.h"
+#include "mesh/terrain_view.h"
+#include "solver/setup.h"
 #include "tally/sums.h"
-#include "xs/materials.h"
 
 namespace neutral::core {
-
-/// What stays the same for a solver's life.
-struct Setup {
-  Setup(const Problem& problem, Options settled);
-
-  /// The model of a step, with pointers to host memory and without the arrays of cells.
-  [[nodiscard]] Model model(const StepSources& sources, std::int64_t step, double dt) const;
-  /// The births of a step.
-  [[nodiscard]] Births births(const StepSources& sources) const;
-
-  Options options;
-  Team team;
-  Axes axes;
-  Materials materials;
-  Scoring scoring;
-  TallyShape tallies;
-};
 
 struct StepOutcome {
   std::vector<Sums> batches;
@@ -40,24 +19,70 @@ struct StepOutcome {
   std::int64_t alive = 0;
 };
 
-/// The state that lives where the particles are tracked: cells, census and tallies.
+/// A call of add_energy_deposition().
+struct Deposition {
+  CellArray<double> heat;
+  double scale;
+  Per per;
+  int part;  ///< among the materials that mix, or -1 for all
+  int score;
+};
+
+/// All that a backend holds between steps, in host memory.
+struct Stored {
+  Cells cells;
+  StoredTallies tallies;
+  Census census;
+};
+
+/// One rank's state that lives where the particles are tracked: cells, census and tallies. It knows of no other rank.
 /// A call that throws leaves it as it was.
+///
+/// Where all ranks must succeed before any changes, a call checks and allocates, and returns the change to be made.
 class Backend {
  public:
+  using Change = std::function<void()>;
+
   virtual ~Backend() = default;
-  virtual void set_density(CellArray<const double> density) = 0;
-  /// `step` counts from 1.
-  virtual StepOutcome advance(const StepSources& sources, std::int64_t step, double dt, const Monitor& monitor) = 0;
-  /// Takes back the advance() that was the last call to change the census.
-  virtual void undo_step() = 0;
-  virtual void add_energy_deposition(CellArray<double> heat, double scale, Per per) const = 0;
+
+  [[nodiscard]] virtual Change prepare(const Refill& refill) = 0;
+  /// Of the cells as they are now.
+  [[nodiscard]] virtual Greatest greatest() const = 0;
+
+  // A step is these calls, in this order. Until keep_step() it may be dropped, by beginning another.
+  /// `model` is Setup::model()'s, and `sources` must outlive the step.
+  virtual void begin_step(const Model& model, const StepSources& sources, const Greatest& greatest) = 0;
+  /// Any number of times. It adds the particles that leave for other ranks to `emigrants`. It may throw StartAgain.
+  virtual void track(const Work& work, const Monitor& monitor, std::vector<Migrant>& emigrants) = 0;
+  virtual StepOutcome end_tracking() = 0;
+  /// As MeshTallies has these, with arrays in host memory.
+  virtual void take_copy(std::int64_t copy, double* to) = 0;
+  virtual void add_copy(std::int64_t copy, const double* from) = 0;
+  /// Population control, by each batch's target weight. Returns the changes to the sums, and how many are left.
+  virtual StepOutcome control(std::span<const double> targets) = 0;
+  virtual void keep_step() noexcept = 0;
+  /// Takes back the keep_step() that was the last call to change the census.
+  virtual void undo_step() noexcept = 0;
+
+  /// `deposits` is a host array to be used in place of the last step's own, or null.
+  [[nodiscard]] virtual Change prepare(const Deposition& deposition, const double* deposits) const = 0;
   /// Fills arrays of zeros, in the order [z][y][x]. `std_err` may be null. Fluence is not yet divided by volume.
   virtual void read_tally(int score, Period period, double* mean, double* std_err) const = 0;
-  [[nodiscard]] virtual std::vector<Particle> census() const = 0;
+  /// A copy on the host, in the order [z][y][x], of an array in device memory.
+  [[nodiscard]] virtual Buffer<double> fetch(const std::string& key, CellArray<const double> array) const = 0;
+
+  // The parts of Stored.
+  virtual void read_cells(const std::function<void(const CellsView&)>& visit) const = 0;
+  virtual void read_run(std::int64_t copy, int score, double* to) const = 0;
+  [[nodiscard]] virtual std::int64_t census_size() const = 0;
+  /// In the order of their batches.
+  virtual void read_census(const std::function<void(std::span<const Banked>)>& visit) const = 0;
+  /// It may take from `stored`, which must outlive the change.
+  [[nodiscard]] virtual Change prepare(Stored& stored) = 0;
 };
 
 std::unique_ptr<Backend> make_cpu_backend(Setup& setup, Cells cells);
 std::unique_ptr<Backend> make_cuda_backend(Setup& setup, const Cells& cells, const Box& first_source);
-double cpu_backend_bytes(const Problem& problem, const Options& settled, Timing timing);
+double cpu_backend_bytes(const Problem& own, const Options& settled, Timing timing);
 
 }  // namespace neutral::core

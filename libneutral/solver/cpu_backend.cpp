@@ -26,54 +26,74 @@ class CpuBackend final : public Backend {
     survey();
   }
 
-  void set_density(CellArray<const double> density) override {
-    require_densities("set_density", density, setup_.axes.mesh(), setup_.team, previous_field_kept);
-    copy_densities(density, setup_.axes.mesh(), setup_.team, cells_);
-    survey();
+  Change prepare(const Refill& refill) override {
+    return std::visit([&](const auto& given) { return prepare_refill(given); }, refill);
   }
 
-  StepOutcome advance(const StepSources& sources, std::int64_t step_number, double dt,
-                      const Monitor& monitor) override {
-    Census spare = std::exchange(earlier_census_, {});
+  [[nodiscard]] Greatest greatest() const override { return terrain_ ? terrain_->greatest() : unbounded; }
+
+  void begin_step(const Model& model, const StepSources& /*sources*/, const Greatest& greatest) override {
+    spare_ = std::exchange(other_census_, {});
     tallies_.begin_step();
-    Model model = setup_.model(sources, step_number, dt);
-    model.grid.density = cells_.density.data();
-    if (setup_.materials.count() > 1) model.grid.material = cells_.material.data();
-    const Parcels parcels(census_, setup_.births(sources));
-    Team::Watch watch(setup_.team, monitor, parcels.total());
-    Step step{model,
-              setup_.materials.lookup(),
-              setup_.team,
-              watch,
-              parcels,
-              tallies_,
-              std::move(spare),
-              {},
-              std::vector<Sums>(setup_.options.batches),
-              std::vector<double>(setup_.options.batches * setup_.scoring.bins())};
-    scout(setup_.options, step);
-    transport_->run(step);
-    control_population(setup_.options, setup_.team, step.census, step.batches);
-
-    earlier_census_ = std::exchange(census_, std::move(step.census));
-    tallies_.keep_step();
-    return {std::move(step.batches), std::move(step.zones), population(census_)};
+    model_ = model;
+    cells_.view.fill(model_.grid, setup_.materials.count());
+    if (terrain_) terrain_->bound(greatest);
+    outcome_ = {std::vector<Sums>(setup_.options.batches),
+                std::vector<double>(setup_.options.batches * setup_.scoring.bins())};
   }
 
-  void undo_step() override {
-    census_ = std::exchange(earlier_census_, {});
+  void track(const Work& work, const Monitor& monitor, std::vector<Migrant>& emigrants) override {
+    Parcels parcels(setup_.options.batches, census_, work);
+    Team::Watch watch(setup_.team, monitor, parcels.total());
+    if (parcels.empty()) return;
+    Step step{model_, setup_.materials.lookup(), setup_.team,      watch,          std::move(parcels), tallies_,
+              spare_, other_census_,             outcome_.batches, outcome_.zones, emigrants};
+    if (work.census) scout(setup_.options, step);
+    transport_->run(step);
+  }
+
+  StepOutcome end_tracking() override {
+    spare_.clear();
+    std::ranges::stable_sort(other_census_, {}, [](const auto& block) { return block.front().batch; });
+    outcome_.alive = population(other_census_);
+    return std::move(outcome_);
+  }
+
+  void take_copy(std::int64_t copy, double* to) override { tallies_.take_copy(copy, to); }
+  void add_copy(std::int64_t copy, const double* from) override { tallies_.add_copy(copy, from); }
+
+  StepOutcome control(std::span<const double> targets) override {
+    auto changes = control_population(setup_.options.rng.value_or(Rng{}), setup_.team, other_census_, targets);
+    return {std::move(changes), {}, population(other_census_)};
+  }
+
+  void keep_step() noexcept override {
+    std::swap(census_, other_census_);
+    tallies_.keep_step();
+  }
+
+  void undo_step() noexcept override {
+    std::swap(census_, other_census_);
     tallies_.discard_step();
   }
 
-  void add_energy_deposition(CellArray<double> heat, double scale, Per per) const override {
-    tallies_.read(0, Period::last_step, false, [&](const TallyRow& row) {
+  [[nodiscard]] Change prepare(const Deposition& deposition, const double* deposits) const override {
+    const auto add_row = [this, deposition](const TallyRow& row) {
+      const auto& [heat, scale, per, part, score] = deposition;
       const auto [i, j, k] = row.first;
-      const double* density = &cells_.density[tallies_.tiling().index_of(row.first)];
+      const std::int64_t index = cells_.view.index_of(row.first);
       const double area = setup_.axes.width(1, j) * setup_.axes.width(2, k);
       for (std::int64_t n = 0; n < row.count; ++n) {
-        heat(i + n, j, k) += scale * deposit_per(per, row.mean[n], setup_.axes.width(0, i + n) * area, density[n]);
+        const double density = per == Per::mass ? cells_.view.density_of(index + n, part) : 0.0;
+        heat(i + n, j, k) += scale * deposit_per(per, row.mean[n], setup_.axes.width(0, i + n) * area, density);
       }
-    });
+    };
+    if (deposits == nullptr) return [=, this] { tallies_.read(deposition.score, Period::last_step, false, add_row); };
+    return [=, this] {
+      for_each_row(setup_.team, {{}, cells_.view.shape}, [&](const Index3& first, std::int64_t count) {
+        add_row({first, count, deposits + cells_.view.index_of(first), nullptr});
+      });
+    };
   }
 
   void read_tally(int score, Period period, double* mean, double* std_err) const override {
@@ -84,14 +104,39 @@ class CpuBackend final : public Backend {
     });
   }
 
-  [[nodiscard]] std::vector<Particle> census() const override {
-    std::vector<Particle> particles;
-    particles.reserve(population(census_));
-    for (const auto& block : census_) std::ranges::transform(block, std::back_inserter(particles), to_particle);
-    return particles;
+  [[nodiscard]] Buffer<double> fetch(const std::string& key, CellArray<const double> /*array*/) const override {
+    throw InputError(key, "a solver on the CPU has no device.");
+  }
+
+  void read_cells(const std::function<void(const CellsView&)>& visit) const override { visit(cells_.view); }
+  void read_run(std::int64_t copy, int score, double* to) const override { tallies_.read_run(copy, score, to); }
+  [[nodiscard]] std::int64_t census_size() const override { return population(census_); }
+  void read_census(const std::function<void(std::span<const Banked>)>& visit) const override {
+    for (const auto& block : census_) visit(block);
+  }
+
+  Change prepare(Stored& stored) override {
+    return [&] {
+      cells_ = std::move(stored.cells);
+      census_ = std::move(stored.census);
+      tallies_.restore(stored.tallies);
+      survey();
+    };
   }
 
  private:
+  template <class Given>
+  Change prepare_refill(const Given& given) {
+    const CellsView cells = cells_.view;
+    const BadCells bad =
+        find_bad_cells(setup_.team, cells.shape, [=](const Index3& cell) { return given.allows(cells, cell); });
+    if (bad.count > 0) refuse(given, bad);
+    return [=, this] {
+      for_each_cell(setup_.team, cells.shape, [=](const Index3& cell) { given.apply(cells, cell); });
+      survey();
+    };
+  }
+
   void survey() {
     if (terrain_) terrain_->survey(cells_, setup_.materials.tables(), setup_.team);
   }
@@ -102,7 +147,12 @@ class CpuBackend final : public Backend {
   std::unique_ptr<Terrain> terrain_;
   std::unique_ptr<Transport> transport_;
   Census census_;
-  Census earlier_census_;
+  Census other_census_;  ///< the one that a step is making, and after it the one before
+
+  // These serve one step.
+  Model model_;
+  Census spare_;
+  StepOutcome outcome_;
 };
 
 }  // namespace
@@ -111,13 +161,13 @@ std::unique_ptr<Backend> make_cpu_backend(Setup& setup, Cells cells) {
   return std::make_unique<CpuBackend>(setup, std::move(cells));
 }
 
-double cpu_backend_bytes(const Problem& problem, const Options& settled, Timing timing) {
-  const TallyShape shape = TallyShape::of(problem.tallies, settled);
-  const Tiling tiling = cache_tiling(problem.mesh, shape.scores);
-  const double cells = static_cast<double>(tiling.cells()) * (10.0 + 8.0 * static_cast<double>(shape.arrays()));
+double cpu_backend_bytes(const Problem& own, const Options& settled, Timing timing) {
+  const TallyShape shape = TallyShape::of(own, settled);
+  const Tiling tiling = cache_tiling(own.mesh, shape.scores);
+  const double cells = cells_bytes(own) + 8.0 * static_cast<double>(tiling.cells()) * static_cast<double>(shape.arrays());
   // The census as a step found it, for undo, and as it leaves it.
-  const auto held = static_cast<double>(std::max(settled.particles, settled.census_particles.value_or(0)));
-  const double census = timing == Timing::steady ? 0.0 : sizeof(Banked) * (held + most_in_census(problem, settled));
+  const auto held = static_cast<double>(held_by_rank(settled));
+  const double census = timing == Timing::steady ? 0.0 : sizeof(Banked) * (held + most_in_census(own, settled));
   const std::int64_t working = settled.tracker == "tiled" ? arena_bytes(tiling, settled)
                                                           : std::min(wave_capacity(settled), settled.particles) * 8 *
                                                                 (field::in_use(shape.scores) + 2);

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "algorithms/cuda/device_cells.h"
@@ -7,6 +5,7 @@
 #include "algorithms/cuda/device_tallies.h"
 #include "algorithms/cuda/trackers.h"
 #include "algorithms/stuck.h"
+#include "parallel/ranks.h"
 #include "solver/backend.h"
 #include "solver/devices.h"
 
@@ -47,7 +46,8 @@ class CudaBackend final : public Backend {
         scoring_(setup.scoring.view(materials_)),
         finder_(make_finder(setup.materials.lookup(), materials_)),
         sources_(*device_),
-        cells_(*device_, setup.axes, setup.scoring, setup.materials.tables(), cells, setup.options.tracker == "tiled"),
+        work_(*device_),
+        cells_(*device_, setup.axes, setup.team, setup.scoring, setup.materials, cells, setup.options.tracker == "tiled"),
         tallies_(*device_, mesh_.cell_count(), setup.tallies, sizes_, source_cell(mesh_, first_source)),
         sums_(*device_, sizes_, setup.options.batches, setup.scoring.bins()),
         census_(*device_, setup.options, sizes_.first_wave),
@@ -60,77 +60,113 @@ class CudaBackend final : public Backend {
     device_->wait();
   }
 
-  void set_density(CellArray<const double> density) override {
-    if (density.memory == Memory::device) {
-      require_on_device("set_density", density);
-      cells_.set_density(density);
-      return;
-    }
-    const auto cells = static_cast<std::size_t>(mesh_.cell_count());
-    if (density.stride == cell_array(density.data, mesh_).stride) {
-      staging_.upload({density.data, cells});
-    } else {
-      Buffer<double> packed(mesh_.cell_count());
-      for_each_cell(packed, [&](double& value, auto i, auto j, auto k) { value = density(i, j, k); });
-      staging_.upload(packed.span());
-    }
-    cells_.set_density(cell_array(staging_.data(), mesh_));
+  Change prepare(const Refill& refill) override { return cells_.prepare(refill); }
+  [[nodiscard]] Greatest greatest() const override { return cells_.greatest(); }
+
+  void begin_step(const Model& model, const StepSources& sources, const Greatest& greatest) override {
+    step_.model = model;
+    step_.model.grid = cells_.grid();
+    step_.model.tables = tables_;
+    step_.model.nuclei = nuclei_;
+    sources_.rewind();
+    step_.model.emission = sources.view(sources_);
+    step_.model.scoring = scoring_;
+    step_.finder = finder_;
+    step_.tally = tallies_.begin_step();
+    step_.sums = sums_.begin();
+    step_.nursery = {.queue = offspring_.data(), .capacity = offspring_.size()};
+    cells_.bound(greatest);
+    census_.begin_step();
   }
 
-  StepOutcome advance(const StepSources& sources, std::int64_t step_number, double dt,
-                      const Monitor& monitor) override {
-    WaveView step;
-    step.model = setup_.model(sources, step_number, dt);
-    step.model.grid = cells_.grid();
-    step.model.tables = tables_;
-    step.model.nuclei = nuclei_;
-    sources_.rewind();
-    step.model.emission = sources.view(sources_);
-    step.finder = finder_;
-    step.model.scoring = scoring_;
+  void track(const Work& work, const Monitor& monitor, std::vector<Migrant>& emigrants) override {
+    std::vector<PlacedBirths> births;
+    std::int64_t total = 0;
+    for (const Births& run : work.births) {
+      if (run.count > 0) births.push_back({run, total});
+      total += run.count;
+    }
+    work_.rewind();
+    StartWave start{{}, {}, 0, census_.data(), work.census ? census_.size() : 0, false, work_(work.migrants),
+                    std::ssize(work.migrants), work_(births), std::ssize(births)};
+    total += start.stored_count + start.migrant_count;
 
-    const Births births = setup_.births(sources);
-    Team::Watch watch(setup_.team, monitor, census_.size() + births.particles);
+    Team::Watch watch(setup_.team, monitor, total);
     std::int64_t reported = 0;
     const auto report = [&](std::int64_t finished) {
       if (finished > reported) watch.finished(finished - std::exchange(reported, finished));
       setup_.team.check_in();
     };
-    if (dt == infinity && census_.size() == 0 && !setup_.options.max_events) scout(step, births);
-    while (!try_step(step, births, report)) {
+    const std::int64_t collected = census_.collected();
+    for (std::int64_t waves = (total + sizes_.wave - 1) / sizes_.wave; waves > 0; --waves) {
+      const std::int64_t size = (total - start.first + waves - 1) / waves;
+      wave_.begin(step_, size, 0, [&](std::int64_t finished) { report(start.first + finished); });
+      std::int64_t waiting = run_wave(start, emigrants);
+      for (std::int64_t started = 0; waiting > 0;) {
+        require_bounded(size, started + waiting, waiting);
+        if (waiting > offspring_.size()) {  // some were lost
+          offspring_.reserve(2 * waiting);
+          throw StartAgain();
+        }
+        const std::int64_t count = std::min(waiting, sizes_.wave);
+        wave_.begin(step_, count, waiting - count, [&](std::int64_t /*finished*/) { report(0); });
+        waiting = run_wave({{}, {}, waiting - count, offspring_.data(), waiting, true}, emigrants);
+        require_bounded_census(total, census_.collected() - collected);
+        started += count;
+      }
+      start.first += size;
     }
-    tallies_.end_step();
-    std::vector<Sums> batches = sums_.read();
-    std::vector<double> zones = sums_.read_zones();
-    census_.control(sums_, batches);
-
-    census_.exchange();
-    tallies_.keep_step();
-    return {std::move(batches), std::move(zones), census_.size()};
   }
 
-  void undo_step() override {
+  StepOutcome end_tracking() override {
+    tallies_.end_step();
+    return {sums_.read(), sums_.read_zones(), census_.collected()};
+  }
+
+  void take_copy(std::int64_t copy, double* to) override { tallies_.take_copy(copy, to); }
+  void add_copy(std::int64_t copy, const double* from) override { tallies_.add_copy(copy, from, staging_); }
+
+  StepOutcome control(std::span<const double> targets) override {
+    return {census_.control(sums_, targets), {}, census_.collected()};
+  }
+
+  void keep_step() noexcept override {
+    census_.exchange();
+    tallies_.keep_step();
+  }
+
+  void undo_step() noexcept override {
     census_.exchange();
     tallies_.discard_step();
   }
 
-  void add_energy_deposition(CellArray<double> heat, double scale, Per per) const override {
-    const auto add_to_array = [&](CellArray<double> array) {
-      device_->for_each(mesh_.cell_count(),
-                        AddDeposition{{}, tallies_.arrays(), cells_.grid(), mesh_.shape(), array, scale, per});
-    };
-    if (heat.memory == Memory::device) {
-      require_on_device("add_energy_deposition", heat);
-      add_to_array(heat);
-      device_->wait();
-      return;
+  [[nodiscard]] Change prepare(const Deposition& deposition, const double* deposits) const override {
+    const std::int64_t cells = mesh_.cell_count();
+    const CellArray<double> heat = deposition.heat;
+    const bool on_host = heat.memory == Memory::host;
+    if (!on_host) require_on_device(*device_, "add_energy_deposition", heat, mesh_.shape());
+    // The staging holds the deposits that were given, and then what is to be added on the host.
+    const std::int64_t given = deposits != nullptr ? cells : 0;
+    staging_.reserve(given + (on_host ? cells : 0));
+    staging_.upload({deposits, static_cast<std::size_t>(given)});
+    const AddDeposition kernel{{}, tallies_.arrays(), cells_.grid(), cells_.view(),
+                               on_host ? cell_array(staging_.data() + given, mesh_) : heat, deposition.scale,
+                               deposition.per, deposition.part, deposition.score,
+                               deposits != nullptr ? staging_.data() : nullptr};
+    if (!on_host) {
+      return [=, this] {
+        device_->for_each(cells, kernel);
+        device_->wait();
+      };
     }
-    staging_.reserve(mesh_.cell_count());
-    staging_.clear();
-    add_to_array(cell_array(staging_.data(), mesh_));
-    Buffer<double> packed(mesh_.cell_count());
-    staging_.download(packed.span());
-    for_each_cell(packed, [&](double value, auto i, auto j, auto k) { heat(i, j, k) += value; });
+    device_->clear(kernel.heat.data, cells * sizeof(double));
+    device_->for_each(cells, kernel);
+    const auto packed = std::make_shared<Buffer<double>>(cells);
+    device_->copy(packed->data(), kernel.heat.data, cells * sizeof(double));
+    return [=, this] {
+      const auto added = cell_array(packed->data(), mesh_);
+      for_each_cell(setup_.team, mesh_.shape(), [&](const Index3& cell) { at(heat, cell) += at(added, cell); });
+    };
   }
 
   void read_tally(int score, Period period, double* mean, double* std_err) const override {
@@ -144,69 +180,42 @@ class CudaBackend final : public Backend {
     if (std_err != nullptr) read(true, std_err);
   }
 
-  [[nodiscard]] std::vector<Particle> census() const override { return census_.particles(); }
+  [[nodiscard]] Buffer<double> fetch(const std::string& key, CellArray<const double> array) const override {
+    require_on_device(*device_, key, array, mesh_.shape());
+    Buffer<double> packed(mesh_.cell_count());
+    staging_.reserve(packed.size());
+    device_->for_each(packed.size(), PackCells{{}, array, mesh_.shape(), staging_.data()});
+    staging_.download(packed.span());
+    return packed;
+  }
+
+  void read_cells(const std::function<void(const CellsView&)>& visit) const override {
+    Cells cells(mesh_, setup_.materials.numbering());
+    cells_.download(cells);
+    visit(cells.view);
+  }
+  void read_run(std::int64_t copy, int score, double* to) const override { tallies_.read_run(copy, score, to, staging_); }
+  [[nodiscard]] std::int64_t census_size() const override { return census_.size(); }
+  void read_census(const std::function<void(std::span<const Banked>)>& visit) const override {
+    visit(census_.particles());
+  }
+
+  Change prepare(Stored& stored) override {
+    const auto staged = std::make_shared<DeviceCensus::List>(census_.stage(stored.census));
+    return [&, staged] {
+      census_.adopt(std::move(*staged));
+      cells_.upload(stored.cells);
+      tallies_.restore(stored.tallies);
+    };
+  }
 
  private:
-  /// Tries the step with one particle a batch, and throws if one is stuck. The next try starts afresh.
-  void scout(WaveView step, Births births) {
-    births.particles = std::min(births.particles, births.batches);
-    step.model.max_events = static_cast<double>(typical_events);
-    try_step(step, births, [this](std::int64_t /*finished*/) { setup_.team.check_in(); });
-  }
-
-  /// If more secondary particles are made than there is room for, it makes room and returns false. Begun again, the
-  /// step follows the same histories.
-  bool try_step(WaveView step, const Births& births, const std::function<void(std::int64_t)>& report) {
-    step.tally = tallies_.begin_step();
-    step.sums = sums_.begin();
-    step.nursery = {.queue = offspring_.data(), .capacity = offspring_.size()};
-    census_.begin_step();
-    const std::int64_t total = census_.size() + births.particles;
-    for (std::int64_t first = 0, waves = (total + sizes_.wave - 1) / sizes_.wave; waves > 0; --waves) {
-      const std::int64_t size = (total - first + waves - 1) / waves;
-      wave_.begin(step, size, 0, [&report, first](std::int64_t finished) { report(first + finished); });
-      std::int64_t waiting = run_wave({{}, wave_.view(), first, census_.data(), census_.size(), false, births});
-      for (std::int64_t started = 0; waiting > 0;) {
-        require_bounded(size, started + waiting, waiting);
-        if (waiting > offspring_.size()) {
-          offspring_.reserve(2 * waiting);
-          return false;
-        }
-        const std::int64_t count = std::min(waiting, sizes_.wave);
-        wave_.begin(step, count, waiting - count, [&report](std::int64_t /*finished*/) { report(0); });
-        waiting = run_wave({{}, wave_.view(), waiting - count, offspring_.data(), waiting, true, births});
-        require_bounded_census(total, census_.collected());
-        started += count;
-      }
-      first += size;
-    }
-    return true;
-  }
-
   /// Returns how many secondary particles wait afterwards.
-  std::int64_t run_wave(const StartWave& start) {
+  std::int64_t run_wave(StartWave start, std::vector<Migrant>& emigrants) {
+    start.wave = wave_.view();
     device_->for_each(start.wave.size, start);
     tracker_->run(wave_);
-    return static_cast<std::int64_t>(census_.collect(wave_).offspring);
-  }
-
-  /// A kernel that reads a wrong address loses the device for the whole process, so both ends are tried first.
-  void require_on_device(const std::string& key, CellArray<const double> array) const {
-    const auto [nx, ny, nz] = mesh_.shape();
-    if (device_->holds(array.data) && device_->holds(&array(nx - 1, ny - 1, nz - 1))) return;
-    throw InputError(key, fmt::format("the array is marked Memory::device, but its first or last cell is not in the "
-                                      "memory of cuda:{}.",
-                                      device_->info().number));
-  }
-
-  /// Calls visit(value, i, j, k) for each cell of an array in the order [z][y][x].
-  template <class Visit>
-  void for_each_cell(Buffer<double>& packed, const Visit& visit) const {
-    const auto values = cell_array(packed.data(), mesh_);
-    for_each_row(setup_.team, {{0, 0, 0}, mesh_.shape()}, [&](const Index3& first, std::int64_t count) {
-      for (std::int64_t i = first[0]; i < first[0] + count; ++i)
-        visit(values(i, first[1], first[2]), i, first[1], first[2]);
-    });
+    return static_cast<std::int64_t>(census_.collect(wave_, setup_.decomposed() ? &emigrants : nullptr).offspring);
   }
 
   Setup& setup_;
@@ -219,6 +228,7 @@ class CudaBackend final : public Backend {
   ScoringView scoring_;
   Finder finder_;
   Mirror sources_;
+  Mirror work_;
   DeviceCells cells_;
   DeviceTallies tallies_;
   DeviceSums sums_;
@@ -226,6 +236,7 @@ class CudaBackend final : public Backend {
   DeviceArray<Banked> offspring_;  ///< a stack
   DeviceWave wave_;
   std::unique_ptr<DeviceTracker> tracker_;
+  WaveView step_;  ///< what all waves of the open step share
   mutable DeviceArray<double> staging_;  ///< an array of cells on its way to or from the host
 };
 

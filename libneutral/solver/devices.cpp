@@ -27,7 +27,7 @@ std::vector<std::string> device_names() {
   return names;
 }
 
-void require_device(const Options& options) {
+void settle_device(Options& options) {
   if (options.device == "cpu") {
     if (options.stream != nullptr) throw InputError("run.device", "is 'cpu', but a CUDA stream was given.");
     return;
@@ -46,6 +46,9 @@ void require_device(const Options& options) {
   refuse("run.tracker", options.plugins.trackers.contains(options.tracker), "a plug-in's tracker");
   refuse("run.lookup", options.plugins.lookups.contains(options.lookup), "a plug-in's lookup");
   refuse("run.device", static_cast<bool>(options.observer), "an observer");
+  if (options.device == "cuda" && options.communicator && found.count > 1) {
+    options.device = fmt::format("cuda:{}", options.communicator->rank_on_node() % found.count);
+  }
 }
 
 DevicePlan plan_device(const Problem& problem, const Options& settled, Timing timing) {

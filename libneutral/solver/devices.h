@@ -17,7 +17,7 @@ std::optional<int> cuda_number(const std::string& device);
 std::vector<std::string> device_names();
 
 /// Throws InputError unless the device is there and can do what the options ask. For the CPU it never starts CUDA.
-void require_device(const Options& options);
+void settle_device(Options& options);
 
 /// For settled options that name a GPU.
 DevicePlan plan_device(const Problem& problem, const Options& settled, Timing timing);

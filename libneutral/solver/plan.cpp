@@ -4,15 +4,18 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "algorithms/trackers.h"
 #include "neutral/limits.h"
 #include "neutral/names.h"
+#include "parallel/blocks.h"
 #include "simd/dispatch.h"
 #include "solver/backend.h"
 #include "solver/devices.h"
 #include "solver/require.h"
 #include "solver/validate.h"
+#include "support/float_environment.h"
 #include "tally/scoring.h"
 #include "tally/shared_mesh.h"
 #include "xs/materials.h"
@@ -87,7 +90,7 @@ void settle_tracker(Options& options) {
 /// Scratch that holds the whole mesh spares nearly every atomic add. On a larger mesh it only stands in their way.
 /// The reference tracker stays plain.
 void settle_tally(const Problem& problem, Options& options) {
-  const bool fits = problem.mesh.cell_count() * std::ssize(cell_scores(problem.tallies)) <= SharedMesh::most_scratch;
+  const bool fits = problem.mesh.cell_count() * TallyShape::of(problem, options).scores <= SharedMesh::most_scratch;
   const bool scratch =
       options.tracker == "tiled" || (options.device == "cpu" && options.tracker != "histories" && fits);
   options.tally = options.tally.value_or(scratch ? TallyMode::private_scratch : TallyMode::atomic);
@@ -108,15 +111,37 @@ void settle_layout(Options& options) {
   }
 }
 
+void settle_block(const Mesh& mesh, Options& options) {
+  if (options.parallel == Parallel::replicated) {
+    if (!options.block) return;
+    throw InputError("run.block", "is given, but run.parallel is 'replicated', where each rank has the whole mesh.");
+  }
+  if (options.observer) throw InputError("run.parallel", "is 'decomposed', but an observer needs whole histories.");
+  const Ranks ranks(options.communicator);
+  Block block = options.block ? *options.block : even_block(mesh.shape(), ranks.rank(), ranks.size());
+  if (mesh.dimensions() == 2) {
+    block.lower[2] = 0;
+    block.upper[2] = 1;
+  }
+  options.block = block;
+}
+
+/// Ranks that are not bound to cores of their own would each take them all.
+std::int64_t default_threads(const Options& options) {
+  const auto cores = static_cast<int>(std::thread::hardware_concurrency());
+  const int ranks = options.communicator ? options.communicator->size_on_node() : 1;
+  return ranks == 1 ? omp_get_max_threads() : std::clamp(cores / ranks, 1, omp_get_max_threads());
+}
+
 void settle_machine(Options& options) {
-  require_device(options);
+  settle_device(options);
   const std::vector<Simd> simd = usable_simd();
   options.simd = options.simd.value_or(simd.front());
   if (std::ranges::count(simd, *options.simd) == 0) {
     throw InputError("run.simd", fmt::format("is '{}', which this CPU lacks. The widest that it has is '{}'.",
                                              name(*options.simd), name(simd.front())));
   }
-  options.threads = options.observer ? 1 : options.threads.value_or(omp_get_max_threads());
+  options.threads = options.observer ? 1 : options.threads.value_or(default_threads(options));
   require_count("run.threads", *options.threads, 1, limits::threads);
 }
 
@@ -129,6 +154,7 @@ Offer offer() {
 }
 
 Plan plan(const Problem& problem, const Options& options, Timing timing) {
+  const core::DefaultFloatEnvironment environment;
   core::validate_problem(problem);
   if (timing == Timing::steady) core::validate_for_steady(problem.sources);
   Plan result{options, 0.0, {}};
@@ -136,18 +162,24 @@ Plan plan(const Problem& problem, const Options& options, Timing timing) {
   core::settle_physics(problem, settled);
   core::settle_machine(settled);
   core::settle_tracker(settled);
-  core::settle_tally(problem, settled);
+  core::settle_block(problem.mesh, settled);
+  const core::OwnProblem of_rank(problem, settled);
+  const Problem& own = of_rank.get();
+  core::settle_tally(own, settled);
   core::settle_layout(settled);
   core::require_known("run.lookup", settled.lookup, core::lookup_names(), settled.plugins.lookups);
   if (settled.lookup == "auto") settled.lookup = "hash";
   result.spectrum_cut = core::validate_spectra(problem, settled);
-  result.memory_bytes = core::materials_bytes(problem, settled) + core::zones_bytes(problem, settled);
+  result.memory_bytes = core::materials_bytes(problem, settled) + core::zones_bytes(own, settled);
+  for (const Source& source : problem.sources) {
+    if (source.shape) result.memory_bytes += 8.0 * static_cast<double>(own.mesh.cell_count());
+  }
   if (settled.device == "cpu") {
-    result.memory_bytes += core::cpu_backend_bytes(problem, settled, timing);
+    result.memory_bytes += core::cpu_backend_bytes(own, settled, timing);
   } else {
     // Cells are painted on the host, and the CUDA runtime has memory of its own there.
-    result.memory_bytes += 10.0 * static_cast<double>(problem.mesh.cell_count()) + 2e8;
-    result.device = core::plan_device(problem, settled, timing);
+    result.memory_bytes += core::cells_bytes(own) + 2e8;
+    result.device = core::plan_device(own, settled, timing);
   }
   return result;
 }

@@ -1,15 +1,22 @@
+#include "solver/setup.h"
+
 #include "algorithms/stuck.h"
-#include "solver/backend.h"
 
 namespace neutral::core {
 
-Setup::Setup(const Problem& problem, Options settled)
+OwnProblem::OwnProblem(const Problem& whole, const Options& settled) : whole_(whole) {
+  if (settled.block) block_.emplace(whole).mesh = mesh_of(whole.mesh, *settled.block);
+}
+
+Setup::Setup(const Mesh& whole_mesh, const Problem& own, Options settled)
     : options(std::move(settled)),
       team(options.threads.value_or(1), options.schedule),
-      axes(problem.mesh),
-      materials(problem, options),
-      scoring(problem, options.physics),
-      tallies(TallyShape::of(problem.tallies, options)) {}
+      shares(BatchShares::of(options)),
+      whole(whole_mesh),
+      axes(whole, options.block.value_or(whole.block())),
+      materials(own, options),
+      scoring(own, options.physics),
+      tallies(TallyShape::of(own, options)) {}
 
 Model Setup::model(const StepSources& sources, std::int64_t step, double dt) const {
   return {.grid = axes.view(),
@@ -29,10 +36,6 @@ Model Setup::model(const StepSources& sources, std::int64_t step, double dt) con
           .seed = options.seed,
           .step = static_cast<std::uint64_t>(step),
           .dt = dt};
-}
-
-Births Setup::births(const StepSources& sources) const {
-  return {sources.neutrons() > 0.0 ? options.particles : 0, options.batches, sources.neutrons()};
 }
 
 }  // namespace neutral::core

@@ -87,16 +87,9 @@ void validate(const std::string& key, const Rate& rate) {
 }
 
 void validate(const std::string& key, const Source& source, const Mesh& mesh) {
-  for (int axis = 0; axis < mesh.dimensions(); ++axis) {
-    const auto& edges = mesh.edges(axis);
-    for (const auto& [corner, value] :
-         {std::pair(".lower", source.box.lower[axis]), {".upper", source.box.upper[axis]}}) {
-      if (!(value >= edges.front() && value <= edges.back())) {
-        throw InputError(key + corner, fmt::format("has {} = {}, outside the mesh, which runs from {} to {}. A source "
-                                                   "must lie within the mesh or on its faces.",
-                                                   axis_names[axis], value, edges.front(), edges.back()));
-      }
-    }
+  for (int axis = 0; axis < mesh.dimensions() && !source.shape; ++axis) {
+    require_in_mesh(key + ".lower", source.box.lower, mesh);
+    require_in_mesh(key + ".upper", source.box.upper, mesh);
     if (source.box.upper[axis] < source.box.lower[axis]) {
       throw InputError(key + ".upper", fmt::format("has {} = {}. It must not be below the lower corner's {}.",
                                                    axis_names[axis], source.box.upper[axis], source.box.lower[axis]));
@@ -166,6 +159,11 @@ void validate_tallies(const Problem& problem, const std::set<std::string_view>& 
                      fmt::format("has {} scores, with energy_deposition. The limit by cell is {}; zones take more.",
                                  count, limits::cell_scores));
   }
+  if (const auto mixing = mixing_materials(problem); std::ssize(cell_scores(tallies)) + std::ssize(mixing) > limits::cell_scores) {
+    throw InputError("materials." + mixing.back()->name + ".mixes",
+                     fmt::format("{} materials mix, and each has a tally by cell. With the {} scores, the limit is {}.",
+                                 mixing.size(), cell_scores(tallies).size(), limits::cell_scores));
+  }
   require_count("tallies.zones", std::ssize(tallies.zones), 0, limits::zones);
   std::set<std::string_view> names;
   for (const Zone& zone : tallies.zones) {
@@ -179,6 +177,7 @@ void validate_tallies(const Problem& problem, const std::set<std::string_view>& 
 }
 
 void validate_regions(const Problem& problem, const std::set<std::string_view>& names) {
+  require_count("regions", std::ssize(problem.regions), 0, limits::regions);
   for (std::size_t n = 0; n < problem.regions.size(); ++n) {
     const Region& region = problem.regions[n];
     const std::string key = fmt::format("regions.{}", n);
@@ -218,7 +217,7 @@ void validate_problem(const Problem& problem) {
                                               "must have a range of energies in common.",
                                               range.highest, range.lowest));
   }
-  if (problem.sources.empty()) throw InputError("sources", "there are none. A problem needs at least one source.");
+  require_count("sources", std::ssize(problem.sources), 0, limits::sources);
   for (std::size_t n = 0; n < problem.sources.size(); ++n) validate(source_key(n), problem.sources[n], problem.mesh);
 }
 
@@ -230,9 +229,11 @@ void validate_for_miniapp(const Problem& problem) {
     const auto* mixture = std::get_if<Mixture>(&material->makeup);
     if (mixture == nullptr || mixture->size() > 1)
       refuse("materials." + material->name, "table materials of one component");
+    if (material->mixes) refuse("materials." + material->name + ".mixes", "one material in a cell");
   }
-  if (problem.sources.size() > 1) refuse("sources.1", "one source");
+  if (problem.sources.size() != 1) refuse(problem.sources.empty() ? "sources" : "sources.1", "one source");
   const Source& source = problem.sources.front();
+  if (source.shape) refuse("sources.0.shape", "a source in a box");
   if (!std::holds_alternative<double>(source.energy)) refuse("sources.0.energy", "a single energy");
   if (!std::holds_alternative<Isotropic>(source.direction)) refuse("sources.0.direction", "an isotropic source");
   const auto* pulse = std::get_if<Pulse>(&source.emission);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "bank/census.h"
 #include "physics/flight.h"
 
 NEUTRAL_TARGET_BEGIN
@@ -57,10 +58,10 @@ NEUTRAL_INLINE Triple<Real> sample_direction(const Model& model, const Emitter& 
                                                           : any_way;
 }
 
-/// Draws the particles of `mask` from one source.
+/// Draws the particles of `mask` from one source: in its box, or in the cells that they have.
 template <class View>
 NEUTRAL_INLINE void emit(const Model& model, const Emitter& source, View p, typename View::Mask mask,
-                         Stream<RealOf<View>> stream) {
+                         Stream<RealOf<View>> stream, bool in_cells) {
   using Real = RealOf<View>;
   const auto [place, heading] = draw_several<2>(model.rng, stream);
   const bool needs_more = model.grid.dimensions == 3 || source.duration > 0.0;
@@ -71,7 +72,12 @@ NEUTRAL_INLINE void emit(const Model& model, const Emitter& source, View p, type
   for (int axis = 0; axis < 3; ++axis) {
     Real position = 0.0;
     Real cell = 0.0;
-    if (axis < model.grid.dimensions) {
+    if (axis < model.grid.dimensions && in_cells) {
+      cell = p[field::cell + axis];
+      const Real lower = edge(model.grid.axes[axis], cell);
+      const Real upper = edge(model.grid.axes[axis], cell + 1.0);
+      position = min(mul_add(share[axis], upper - lower, lower), upper);
+    } else if (axis < model.grid.dimensions) {
       const double extent = source.upper[axis] - source.lower[axis];
       position = min(mul_add(share[axis], extent, source.lower[axis]), Real(source.upper[axis]));
       cell = starting_cell(model.grid.axes[axis], position, direction[axis]);
@@ -85,25 +91,49 @@ NEUTRAL_INLINE void emit(const Model& model, const Emitter& source, View p, type
   p.set(field::stream_position, mask, from_bits(stream.position));
 }
 
-/// Makes the step's particles that have the numbers `index`. Each then needs begin_step().
+/// Puts the particles that have these numbers among the births by cell into their cells, and gives them their
+/// identities. Returns their emitters.
 template <class View>
-NEUTRAL_INLINE void give_birth(const Model& model, View p, RealOf<View> index, double weight) {
+NEUTRAL_INLINE RealOf<View> place_in_cells(const Model& model, View p, RealOf<View> number, std::int32_t batch) {
   using Real = RealOf<View>;
-  Stream<Real> stream = model.physics == Physics::miniapp
-                            ? miniapp::stream<Real>(model.rng, model.seed, 0, to_word(index))
-                            : open_stream<Real>(model.rng, source_identity(model.seed, model.step, to_word(index)));
-  set_stream(p, stream);
-  p.set(field::weight, weight);
-  p.set(field::reference_weight, weight);
+  const Emission& emission = model.emission;
+  const Real entry = last_not_above(emission.in_cells_first, Real(0.0), emission.by_number.last,
+                                    emission.by_number.search_stride, number);
+  const Real record = entry * static_cast<double>(cell_births::width);
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < 3; ++axis) p.set(field::cell + axis, gather(emission.in_cells + cell_births::cell + axis, record));
+  const auto order = to_word(number - gather(emission.in_cells_first, entry));
+  const auto key = to_word(gather(emission.in_cells + cell_births::key, record));
+  set_stream(p, open_stream<Real>(model.rng, cell_source_identity(model.seed, model.step, key, batch, order)));
+  return gather(emission.in_cells + cell_births::emitter, record);
+}
+
+/// Makes the first of some births, one in each lane. Each then needs begin_step().
+template <class View>
+NEUTRAL_INLINE void give_birth(const Model& model, View p, const Births& births) {
+  using Real = RealOf<View>;
+  const Emission& emission = model.emission;
+  const Real number = Lanes<Real>::iota() + static_cast<double>(births.number);
+  Real chosen = 0.0;
+  if (births.in_cells) {
+    chosen = place_in_cells(model, p, number, births.batch);
+  } else if (model.physics == Physics::miniapp) {
+    set_stream(p, miniapp::stream<Real>(model.rng, model.seed, 0, to_word(number)));
+  } else {
+    set_stream(p, open_stream<Real>(model.rng, source_identity(model.seed, model.step, to_word(number))));
+  }
+  Stream<Real> stream = stream_of(p);
+  p.set(field::weight, births.weight);
+  p.set(field::reference_weight, births.weight);
   p.set(field::wait, 0.0);
   p.set(field::band_key, band_key_of(stream.identity[0]));
-  const Emission& emission = model.emission;
-  const Real chosen =
-      emission.by_strength.last > 0.0 ? choose(emission, emission.by_strength, draw(model.rng, stream).a) : Real(0.0);
+  if (!births.in_cells && emission.by_strength.last > 0.0) {
+    chosen = choose(emission, emission.by_strength, draw(model.rng, stream).a);
+  }
   for (MaskOf<Real> left(true); any(left);) {
-    const double number = lanes_of(chosen)[first_lane(left)];
-    const auto same = left && chosen == number;
-    emit(model, emission.emitters[static_cast<std::int64_t>(number)], p, same, stream);
+    const double emitter = lanes_of(chosen)[first_lane(left)];
+    const auto same = left && chosen == emitter;
+    emit(model, emission.emitters[static_cast<std::int64_t>(emitter)], p, same, stream, births.in_cells);
     left = left && !same;
   }
 }

@@ -29,11 +29,19 @@ struct Emitter {
   double duration = 0.0;
 };
 
+/// The births of one source in one cell and batch. All are whole numbers.
+namespace cell_births {
+enum Column : int { cell, emitter = cell + 3, key, width };
+}
+
 /// The sources that are active in a step.
 struct Emission {
   const Emitter* emitters = nullptr;
   const double* numbers = nullptr;
-  Choice by_strength;
+  Choice by_strength;                ///< among the first emitters, which are those of boxes
+  const double* in_cells = nullptr;  ///< [entry][cell_births::Column]
+  const double* in_cells_first = nullptr;  ///< each entry's first number
+  Choice by_number;                  ///< among those
   double lowest_ev = 0.0;  ///< spectra are cut to this range
   double highest_ev = 0.0;
 };

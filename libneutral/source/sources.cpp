@@ -34,11 +34,9 @@ double share_below(const Histogram& histogram, double energy_ev) {
   return below / std::accumulate(probabilities.begin(), probabilities.end(), 0.0);
 }
 
-std::array<double, 3> unit(const Vector& vector) {
-  const double length = std::hypot(vector[0], vector[1], vector[2]);
-  // A part too small to have a finite inverse is none.
-  const auto part = [&](double value) { return std::abs(value / length) < 1e-200 ? 0.0 : value / length; };
-  return {part(vector[0]), part(vector[1]), part(vector[2])};
+/// Among `count` things, from `first` in Emission::numbers.
+Choice choice_of(std::int64_t first, std::size_t count) {
+  return {first, static_cast<double>(count - 1), static_cast<std::int64_t>(std::bit_floor(count - 1))};
 }
 
 /// When, and how much, a source emits within a step.
@@ -69,6 +67,18 @@ Window window_of(const Source& source, double start, double dt) {
 
 }  // namespace
 
+Vector unit(const Vector& vector) {
+  const double length = std::hypot(vector[0], vector[1], vector[2]);
+  // A part too small to have a finite inverse is none.
+  const auto part = [&](double value) { return std::abs(value / length) < 1e-200 ? 0.0 : value / length; };
+  return {part(vector[0]), part(vector[1]), part(vector[2])};
+}
+
+double& strength_of(Source& source) {
+  auto* pulse = std::get_if<Pulse>(&source.emission);
+  return pulse != nullptr ? pulse->neutrons : std::get<Rate>(source.emission).rate;
+}
+
 SourceRange source_range(const Problem& problem, const Options& settled) {
   const EnergyRange data = data_range(problem);
   return {data.slows ? settled.energy_floor.value_or(data.default_floor()) : 1.0 / limits::magnitude,
@@ -88,16 +98,38 @@ double share_cut(const Spectrum& spectrum, const SourceRange& range) {
 StepSources::StepSources(const std::vector<Source>& sources, const SourceRange& range, double start, double dt)
     : range_(range) {
   std::vector<double> strengths;
-  for (const Source& source : sources) {
-    const Window window = window_of(source, start, dt);
-    if (window.neutrons == 0.0) continue;
-    Emitter& emitter = emitters_.emplace_back(make_emitter(source));
-    emitter.time_left = dt - window.delay;
-    emitter.duration = window.duration;
-    strengths.push_back(window.neutrons);
-    neutrons_ += window.neutrons;
+  for (const bool shaped : {false, true}) {
+    for (std::size_t n = 0; n < sources.size(); ++n) {
+      const Window window = window_of(sources[n], start, dt);
+      if (window.neutrons == 0.0 || sources[n].shape.has_value() != shaped) continue;
+      if (shaped) {
+        shaped_.push_back({n, emitters_.size(), window.neutrons});
+      } else {
+        strengths.push_back(window.neutrons);
+        box_neutrons_ += window.neutrons;
+      }
+      Emitter& emitter = emitters_.emplace_back(make_emitter(sources[n]));
+      emitter.time_left = dt - window.delay;
+      emitter.duration = window.duration;
+    }
   }
   if (!strengths.empty()) by_strength_ = make_choice(strengths);
+}
+
+bool StepSources::boxes_meet(const Mesh& mesh) const {
+  const auto meets = [&](const Emitter& box) {
+    for (int axis = 0; axis < mesh.dimensions(); ++axis) {
+      if (box.upper[axis] < mesh.edges(axis).front() || box.lower[axis] > mesh.edges(axis).back()) return false;
+    }
+    return true;
+  };
+  return std::any_of(emitters_.begin(), emitters_.end() - std::ssize(shaped_), meets);
+}
+
+void StepSources::place_in_cells(std::vector<double> entries, std::vector<double> first_numbers) {
+  in_cells_ = std::move(entries);
+  in_cells_first_ = std::move(first_numbers);
+  if (!in_cells_first_.empty()) by_number_ = choice_of(0, in_cells_first_.size());
 }
 
 Emitter StepSources::make_emitter(const Source& source) {
@@ -130,8 +162,7 @@ Emitter StepSources::make_emitter(const Source& source) {
 }
 
 Choice StepSources::make_choice(const std::vector<double>& weights) {
-  const std::size_t last = weights.size() - 1;
-  const Choice choice{std::ssize(numbers_), static_cast<double>(last), static_cast<std::int64_t>(std::bit_floor(last))};
+  const Choice choice = choice_of(std::ssize(numbers_), weights.size());
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   double below = 0.0;
   for (const double weight : weights) {

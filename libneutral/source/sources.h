@@ -18,15 +18,35 @@ SourceRange source_range(const Problem& problem, const Options& settled);
 /// The share of a spectrum that lies outside a range.
 double share_cut(const Spectrum& spectrum, const SourceRange& range);
 
+/// Its neutrons, or its rate.
+double& strength_of(Source& source);
+
+/// A direction of unit length.
+Vector unit(const Vector& vector);
+
 /// What the sources emit during [start, start + dt). In a steady solve a rate emits for one second.
 class StepSources {
  public:
+  /// An active source that has a shape.
+  struct Shaped {
+    std::size_t source;
+    std::size_t emitter;
+    double neutrons;
+  };
+
   StepSources(const std::vector<Source>& sources, const SourceRange& range, double start, double dt);
 
-  [[nodiscard]] double neutrons() const { return neutrons_; }
+  [[nodiscard]] double box_neutrons() const { return box_neutrons_; }
+  [[nodiscard]] const std::vector<Shaped>& shaped() const { return shaped_; }
+  /// Whether an active source's box meets a mesh.
+  [[nodiscard]] bool boxes_meet(const Mesh& mesh) const;
+  /// Takes Emission::in_cells and Emission::in_cells_first.
+  void place_in_cells(std::vector<double> entries, std::vector<double> first_numbers);
+
   template <class Place = InPlace>
   [[nodiscard]] Emission view(Place&& place = {}) const {
-    return {place(emitters_), place(numbers_), by_strength_, range_.lowest_ev, range_.highest_ev};
+    return {place(emitters_),       place(numbers_), by_strength_,     place(in_cells_),
+            place(in_cells_first_), by_number_,      range_.lowest_ev, range_.highest_ev};
   }
 
  private:
@@ -37,7 +57,11 @@ class StepSources {
   std::vector<Emitter> emitters_;
   std::vector<double> numbers_;
   Choice by_strength_;
-  double neutrons_ = 0.0;
+  double box_neutrons_ = 0.0;
+  std::vector<Shaped> shaped_;
+  std::vector<double> in_cells_;
+  std::vector<double> in_cells_first_;
+  Choice by_number_;
 };
 
 }  // namespace neutral::core

@@ -31,6 +31,7 @@ class Buffer {
   [[nodiscard]] T* data() { return static_cast<T*>(memory_.get()); }
   [[nodiscard]] const T* data() const { return static_cast<const T*>(memory_.get()); }
   [[nodiscard]] std::span<T> span() { return {data(), static_cast<std::size_t>(size())}; }
+  [[nodiscard]] std::span<const T> span() const { return {data(), static_cast<std::size_t>(size())}; }
   T& operator[](std::int64_t index) { return data()[index]; }
   const T& operator[](std::int64_t index) const { return data()[index]; }
 

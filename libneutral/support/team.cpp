@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <exception>
 
+#include "support/float_environment.h"
+
 namespace neutral::core {
 
 using namespace std::chrono_literals;
@@ -20,6 +22,7 @@ void Team::for_each(std::int64_t count, const std::function<void(std::int64_t, i
   std::atomic<int> busy = 0;
 #pragma omp parallel num_threads(threads_)
   {
+    const DefaultFloatEnvironment environment;  // these threads are the host's too
     const int thread = omp_get_thread_num();
     const int present = omp_get_num_threads();  // fewer than asked for inside a host's own parallel region
     ++busy;

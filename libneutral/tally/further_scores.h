@@ -33,6 +33,27 @@ NEUTRAL_SHARED double evaluate_response(const ResponsesView& functions, const Nu
   return record.times_energy ? value * at.energy_ev : value;
 }
 
+/// Null unless the particle is in a mixed cell.
+NEUTRAL_INLINE const Share* shares_at(const Model& model, Adjacent<double> p) {
+  const MixingView& mixing = model.grid.mixing;
+  if (!model.mixes() || p[field::material] != mixing.mixed) return nullptr;
+  return mixing.shares + static_cast<std::int64_t>(cell_index<3>(model.grid, p)) * mixing.count;
+}
+
+/// What one material adds to a mixed cell's response. `responses` is the first of those that each material has.
+NEUTRAL_INLINE double part_response(const Model& whole, std::int32_t responses, const Share* shares, int part,
+                                    Encounter at) {
+  if (shares[part].mass == 0.0) return 0.0;
+  at.material = whole.grid.mixing.materials[part];
+  return shares[part].mass * evaluate_response(whole.scoring.functions, whole.nuclei, responses + at.material, at);
+}
+
+NEUTRAL_SHARED double blended_response(const Model& whole, std::int32_t responses, const Share* shares, Encounter at) {
+  double sum = 0.0;
+  for (int part = 0; part < whole.grid.mixing.count; ++part) sum += part_response(whole, responses, shares, part, at);
+  return sum;
+}
+
 /// What a metre of track adds to a score by cell, for unit weight and unit density.
 template <class View>
 NEUTRAL_LARGE RealOf<View> further_response(const Model& model, View p, typename View::Mask mask, int score) {
@@ -40,8 +61,10 @@ NEUTRAL_LARGE RealOf<View> further_response(const Model& model, View p, typename
   LaneArray<RealOf<View>> values{};
   for_each_lane(mask, [&](int lane) {
     const Encounter at = encounter_of(p.lane(lane));
-    values[lane] =
-        evaluate_response(whole.scoring.functions, whole.nuclei, whole.scoring.responses[score] + at.material, at);
+    const std::int32_t responses = whole.scoring.responses[score];
+    const Share* shares = shares_at(model, p.lane(lane));
+    values[lane] = shares != nullptr ? blended_response(whole, responses, shares, at)
+                                     : evaluate_response(whole.scoring.functions, whole.nuclei, responses + at.material, at);
   });
   return Lanes<RealOf<View>>::load(values.data());
 }
@@ -103,6 +126,19 @@ NEUTRAL_SHARED void score_zones_of_cell(const ScoringView& scoring, const Nuclei
   }
 }
 
+/// Each material of a mixed cell counts by its share of the volume, at its own density.
+NEUTRAL_SHARED void score_zones_of_parts(const Model& whole, const Share* shares, ZoneEvent event, ZoneBins bins) {
+  for (int part = 0; part < whole.grid.mixing.count; ++part) {
+    const Share share = shares[part];
+    if (share.mass == 0.0) continue;
+    ZoneEvent own = event;
+    own.at.material = whole.grid.mixing.materials[part];
+    own.amount *= share.volume;
+    own.density *= share.mass / share.volume;
+    score_zones_of_cell(whole.scoring, whole.nuclei, own, bins);
+  }
+}
+
 /// `face` is that of a leak.
 template <class View>
 NEUTRAL_LARGE void score_zones(const Model& model, View p, ZoneEvent::Kind kind, RealOf<View> amount, int face,
@@ -111,9 +147,12 @@ NEUTRAL_LARGE void score_zones(const Model& model, View p, ZoneEvent::Kind kind,
   for_each_lane(amount != 0.0, [&](int lane) {
     const Adjacent<double> one = p.lane(lane);
     const auto cell = [&](int axis) { return static_cast<std::int64_t>(one[field::cell + axis]); };
-    score_zones_of_cell(
-        model.in_memory().scoring, model.in_memory().nuclei,
-        {kind, face, amounts[lane], one[field::density], {cell(0), cell(1), cell(2)}, encounter_of(one)}, bins);
+    const ZoneEvent event{kind, face, amounts[lane], one[field::density], {cell(0), cell(1), cell(2)}, encounter_of(one)};
+    if (const Share* shares = shares_at(model, one)) {
+      score_zones_of_parts(model.in_memory(), shares, event, bins);
+    } else {
+      score_zones_of_cell(model.in_memory().scoring, model.in_memory().nuclei, event, bins);
+    }
   });
 }
 

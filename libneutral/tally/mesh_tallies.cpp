@@ -2,13 +2,20 @@
 
 #include <algorithm>
 
+#include "parallel/batch_shares.h"
 #include "tally/scoring.h"
 #include "tally/statistics.h"
 
 namespace neutral::core {
 
-TallyShape TallyShape::of(const Tallies& tallies, const Options& options) {
-  return {static_cast<int>(cell_scores(tallies).size()), options.batches, tallies.cell_errors ? options.batches : 1};
+TallyShape TallyShape::of(const Problem& problem, const Options& settled) {
+  TallyShape shape{static_cast<int>(cell_scores(problem.tallies).size() + mixing_materials(problem).size()),
+                   settled.batches, problem.tallies.cell_errors && settled.batches > 1};
+  if (!shape.by_batch) return shape;
+  const BatchShares shares = BatchShares::of(settled);
+  shape.first_batch = shares.first_batch();
+  shape.copies = shares.end_batch() - shape.first_batch;
+  return shape;
 }
 
 MeshTallies::MeshTallies(const Tiling& tiling, const TallyShape& shape, const Team& team)
@@ -84,6 +91,38 @@ void MeshTallies::read(int score, Period period, bool errors, const Visit& visit
       read_batches(tile, score, period, errors, visit);
     }
   });
+}
+
+void MeshTallies::take_copy(std::int64_t copy, double* to) {
+  team_.for_each(shape_.scores, [&](std::int64_t score, int /*thread*/) {
+    double* step = step_array(copy, static_cast<int>(score));
+    std::copy_n(step, tiling_.cells(), to + score * tiling_.cells());
+    std::fill_n(step, tiling_.cells(), 0.0);
+  });
+  for (std::int64_t tile = 0; tile < tiling_.count(); ++tile) reached_[tile * shape_.copies + copy] = 0;
+}
+
+void MeshTallies::add_copy(std::int64_t copy, const double* from) {
+  mark_all(copy);
+  team_.for_each(shape_.scores, [&](std::int64_t score, int /*thread*/) {
+    double* step = step_array(copy, static_cast<int>(score));
+    std::transform(step, step + tiling_.cells(), from + score * tiling_.cells(), step, std::plus());
+  });
+}
+
+void MeshTallies::read_run(std::int64_t copy, int score, double* to) const {
+  const double* run = &run_[start_of(copy, score)];
+  const double* step = &step_[start_of(copy, score)];
+  for (std::int64_t n = 0; n < tiling_.cells(); ++n) to[n] = step_kept_ ? run[n] + step[n] : run[n];
+}
+
+void MeshTallies::restore(const StoredTallies& stored) {
+  const std::int64_t cells = tiling_.cells();
+  for (const auto& [from, to] : {std::pair(&stored.run, &run_), {&stored.last, &last_}}) {
+    for (std::int64_t n = 0; n < from->size() / cells; ++n) std::copy_n(&(*from)[n * cells], cells, &(*to)[n * pitch_]);
+  }
+  std::ranges::fill(last_reached_, 1);
+  step_kept_ = false;
 }
 
 void MeshTallies::read_summary(std::int64_t index, int score, bool errors, const Visit& visit) const {

@@ -13,14 +13,22 @@ namespace neutral::core {
 
 /// How many arrays of cells a solver's tallies need.
 struct TallyShape {
-  int scores = 1;
+  int scores = 1;  ///< those of cell_scores(), and then the deposit of each material that mixes
   std::int64_t batches = 1;
-  std::int64_t copies = 1;  ///< one for each batch, or one for all
+  bool by_batch = false;         ///< each batch has a copy of its own, which gives errors; if not, all share one
+  std::int64_t first_batch = 0;  ///< replicated ranks have copies only for the batches that they work on
+  std::int64_t copies = 1;
 
-  static TallyShape of(const Tallies& tallies, const Options& options);
-  [[nodiscard]] std::int64_t copy_of(std::int64_t batch) const { return copies > 1 ? batch : 0; }
-  [[nodiscard]] constexpr bool has_errors() const { return copies > 1; }
+  static TallyShape of(const Problem& problem, const Options& settled);
+  [[nodiscard]] constexpr std::int64_t copy_of(std::int64_t batch) const { return by_batch ? batch - first_batch : 0; }
+  [[nodiscard]] constexpr bool has_errors() const { return by_batch; }
   [[nodiscard]] std::int64_t arrays() const { return scores * (2 * copies + (has_errors() ? 2 : 1)); }
+};
+
+/// A solver's tallies between steps, each as arrays of cells.
+struct StoredTallies {
+  Buffer<double> run;   ///< [copy][score][cell]
+  Buffer<double> last;  ///< of the last step: each score's mean, then each score's error
 };
 
 /// A cell's deposit in the unit that a host asks for.
@@ -62,6 +70,13 @@ class MeshTallies {
 
   /// Calls `visit` from several threads. Rows that it is not shown are all zeros.
   void read(int score, Period period, bool errors, const Visit& visit) const;
+
+  /// Moves one copy of the open step out, as [score][cell], or adds to it.
+  void take_copy(std::int64_t copy, double* to);
+  void add_copy(std::int64_t copy, const double* from);
+  /// One array of StoredTallies::run.
+  void read_run(std::int64_t copy, int score, double* to) const;
+  void restore(const StoredTallies& stored);
 
  private:
   [[nodiscard]] std::int64_t start_of(std::int64_t copy, int score) const {

@@ -71,7 +71,7 @@ std::int32_t Responses::add(const std::vector<Makeup>& makeups, Score score, boo
   if (!is_new) return entry->second;
   const std::vector<std::int32_t> reactions = reactions_of(score);
   std::int32_t first = 0;
-  for (const auto& [name, nuclei] : makeups) {
+  for (const auto& [name, nuclei, mixes] : makeups) {
     const auto count = by_nucleus ? 1 : static_cast<std::int32_t>(nuclei.size());
     for (std::span rest(nuclei); !rest.empty(); rest = rest.subspan(count), first += count) {
       add(curve_of(rest.first(count), reactions),

@@ -24,8 +24,14 @@ class Scoring {
  public:
   Scoring(const Problem& problem, Physics physics);
 
-  /// Finds each zone's volume. Throws InputError for a zone that holds no cell.
-  void measure_zones(const Axes& axes, const Cells& cells);
+  /// What each zone has of these cells.
+  [[nodiscard]] std::vector<double> zone_volumes(const Axes& axes, const CellsView& cells) const;
+  /// Throws InputError for a zone that holds no cell. A material's zone may wait for its cells if `host_fills`.
+  void require_zones_filled(std::span<const double> volumes, bool host_fills) const;
+  /// Whether a result depends on a volume that new materials can change.
+  [[nodiscard]] bool volumes_follow_materials() const;
+  /// Turns a step's track lengths, in bins() numbers for each batch, into fluences.
+  void divide_by_volumes(std::span<double> batches, std::span<const double> volumes) const;
 
   [[nodiscard]] const std::vector<Score>& scores() const { return scores_; }
   [[nodiscard]] bool has_fluence() const { return scores_.size() > 1 && scores_[1] == Score::fluence; }
@@ -42,6 +48,7 @@ class Scoring {
   template <class Place = InPlace>
   [[nodiscard]] ScoringView view(Place&& place = {}) const {
     return {cell_responses_,
+            totals_,
             neutron_heating_,
             responses_.view(place),
             {words_,
@@ -56,7 +63,6 @@ class Scoring {
   struct Extent {
     Tile box;
     std::int32_t material = -1;  ///< or any
-    double volume = 0.0;
     std::vector<std::int32_t> labels{};  ///< of the nuclides in it
   };
 
@@ -65,9 +71,11 @@ class Scoring {
 
   std::vector<Score> scores_;
   std::array<std::int32_t, max_scores> cell_responses_{};
+  std::int32_t totals_ = 0;
   int neutron_heating_ = 0;
   Responses responses_;
   std::vector<Zone> zones_;
+  std::map<std::string, std::int32_t, std::less<>> zone_numbers_;
   std::vector<Extent> extents_;
   std::vector<std::string> labels_;
   std::vector<std::int32_t> nucleus_labels_;

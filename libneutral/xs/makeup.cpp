@@ -50,7 +50,7 @@ std::vector<Nucleus> nuclei_of(const std::string& /*name*/, const Evaluated& mat
 
 /// Void needs a number of its own only where it must be told from a material by more than its density.
 bool void_is_numbered(const Problem& problem, std::size_t materials) {
-  return materials != 1 ||
+  return materials != 1 || !mixing_materials(problem).empty() ||
          std::ranges::any_of(problem.tallies.zones, [](const Zone& zone) { return zone.material.has_value(); });
 }
 
@@ -60,9 +60,10 @@ std::vector<Makeup> makeups_of(const Problem& problem, Physics physics) {
   std::vector<Makeup> makeups;
   for (const Material* material : materials_in_use(problem)) {
     const auto nuclei = [&](const auto& makeup) { return nuclei_of(material->name, makeup, physics); };
-    makeups.push_back({material->name, std::visit(nuclei, material->makeup)});
+    makeups.push_back({material->name, std::visit(nuclei, material->makeup), material->mixes});
   }
   if (void_is_numbered(problem, makeups.size())) makeups.push_back({"void", {Nucleus{}}});
+  if (!mixing_materials(problem).empty()) makeups.push_back(makeups.back());
   return makeups;
 }
 
@@ -84,9 +85,17 @@ std::vector<const Material*> materials_in_use(const Problem& problem) {
   for (const Region& region : problem.regions) names.insert(region.material);
   std::vector<const Material*> used;
   for (const Material& material : problem.materials) {
-    if (names.contains(material.name)) used.push_back(&material);
+    if (names.empty() || material.mixes || names.contains(material.name)) used.push_back(&material);
   }
   return used;
+}
+
+std::vector<const Material*> mixing_materials(const Problem& problem) {
+  std::vector<const Material*> mixing;
+  for (const Material& material : problem.materials) {
+    if (material.mixes) mixing.push_back(&material);
+  }
+  return mixing;
 }
 
 void for_each_table(const Problem& problem, const std::function<void(const Table&)>& visit) {

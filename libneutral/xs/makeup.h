@@ -24,13 +24,17 @@ struct Nucleus {
 struct Makeup {
   std::string name;
   std::vector<Nucleus> nuclei;
+  bool mixes = false;
 };
 
-/// The materials in use, in the order that numbers them. Void is the last, unless there is no need for it.
+/// The materials in use, in the order that numbers them. Then comes void, unless there is no need for it, and then
+/// the number of mixed cells, if any material mixes.
 std::vector<Makeup> makeups_of(const Problem& problem, Physics physics);
 
-/// The materials that regions use, in the problem's order.
+/// In the problem's order: those that regions name or that mix, and all if there are no regions.
 std::vector<const Material*> materials_in_use(const Problem& problem);
+
+std::vector<const Material*> mixing_materials(const Problem& problem);
 
 /// Each of their nuclides, once.
 std::vector<const Nuclide*> nuclides_in_use(const Problem& problem);

@@ -1,6 +1,7 @@
 #include "xs/materials.h"
 
 #include <algorithm>
+#include <map>
 
 #include "xs/evaluated/reactions.h"
 #include "xs/floors.h"
@@ -71,12 +72,22 @@ double materials_bytes(const Problem& problem, const Options& settled) {
 
 Materials::Materials(const Problem& problem, const Options& options) {
   const std::vector<const Nuclide*> nuclides = nuclides_in_use(problem);
-  for (const auto& [name, nuclei] : makeups_of(problem, options.physics)) {
-    numbers_[name] = static_cast<std::uint16_t>(count());
-    add(nuclei, nuclides);
+  std::map<std::string, std::uint16_t> numbers;
+  double greatest_mixed = 0.0;
+  for (const auto& [name, nuclei, mixes] : makeups_of(problem, options.physics)) {
+    const auto next = static_cast<std::uint16_t>(count());
+    const bool of_mixed_cells = !numbers.try_emplace(name, next).second;  // which is a second void
+    add(nuclei, nuclides, of_mixed_cells ? greatest_mixed : 0.0);
+    if (mixes) {
+      numbering_.mixing.push_back(next);
+      greatest_mixed = std::max(greatest_mixed, tables_.greatest_total(next));
+    }
     has_tables_ = has_tables_ || (name != "void" && nuclei.front().nuclide == nullptr);
   }
-  numbers_.try_emplace("void", static_cast<std::uint16_t>(count()));
+  numbering_.void_material = numbers.try_emplace("void", static_cast<std::uint16_t>(count())).first->second;
+  for (const Material& material : problem.materials) {
+    numbering_.listed.push_back(numbers.try_emplace(material.name, Numbering::unused).first->second);
+  }
   next_unresolved_.resize(recoil_.size() + 1, static_cast<std::int32_t>(recoil_.size()));
   lookup_ = make_lookup(options, tables_.grids());
   nucleus_lookup_ = std::make_unique<HashLookup>(nucleus_tables_.grids());
@@ -91,10 +102,9 @@ Materials::Materials(const Problem& problem, const Options& options) {
   }
 }
 
-void Materials::add(const std::vector<Nucleus>& nuclei, const std::vector<const Nuclide*>& nuclides) {
+void Materials::add(const std::vector<Nucleus>& nuclei, const std::vector<const Nuclide*>& nuclides, double excess) {
   const bool evaluated = nuclei.front().nuclide != nullptr;
   std::vector<Curve> curves;
-  double excess = 0.0;
   for (const Nucleus& nucleus : nuclei) {
     curves.push_back(curve_of(nucleus));
     excess += unresolved_excess(nucleus, curves.back());

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "mesh/cells.h"
 #include "neutral/options.h"
 #include "xs/evaluated/nuclides.h"
 #include "xs/lookups.h"
@@ -26,9 +26,8 @@ class Materials {
   Materials(const Problem& problem, const Options& options);
 
   [[nodiscard]] std::int32_t count() const { return tables_.count(); }
-  [[nodiscard]] std::uint16_t number(const std::string& name) const { return numbers_.at(name); }
-  /// Differs from every material's number, also where void has no table.
-  [[nodiscard]] std::uint16_t void_number() const { return number("void"); }
+  /// Void's differs from every material's number, also where void has no table.
+  [[nodiscard]] const Numbering& numbering() const { return numbering_; }
   [[nodiscard]] const Tables& tables() const { return tables_; }
   [[nodiscard]] const Lookup& lookup() const { return *lookup_; }
   [[nodiscard]] bool has_evaluated() const { return nuclides_ != nullptr; }
@@ -52,9 +51,10 @@ class Materials {
   }
 
  private:
-  void add(const std::vector<Nucleus>& nuclei, const std::vector<const Nuclide*>& nuclides);
+  /// `excess` is what a total cross section may have beyond the nuclei's.
+  void add(const std::vector<Nucleus>& nuclei, const std::vector<const Nuclide*>& nuclides, double excess);
 
-  std::map<std::string, std::uint16_t> numbers_;
+  Numbering numbering_;
   Tables tables_;
   std::unique_ptr<Lookup> lookup_;
   std::vector<double> recoil_;

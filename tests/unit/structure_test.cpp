@@ -7,7 +7,7 @@
 #include <random>
 
 #include "bank/bank.h"
-#include "bank/census.h"
+#include "bank/parcels.h"
 #include "kernels.h"
 #include "mesh/tiling.h"
 #include "simd/dispatch.h"
@@ -230,35 +230,38 @@ Census pick_census(std::int64_t batches) {
 TEST(Parcels, HandOutEachParticleOnceAndInItsOwnBatch) {
   check_property([] {
     const std::int64_t batches = pick(1, 9);
-    const Births births{pick(0, 3) == 0 ? 0 : batches + pick(0, 500), batches, 3.0};
+    std::vector<Births> births;
+    std::int64_t born = 0;
+    for (std::int32_t batch = 0; batch < batches; ++batch) {
+      born += births.emplace_back(Births{batch, false, born, pick(0, 60), 1.0 + batch}).count;
+    }
     const Census census = pick_census(batches);
     const std::int64_t most = pick(1, 120);
-    Parcels parcels(census, births);
-    RC_ASSERT(parcels.total() == population(census) + births.particles);
+    Parcels parcels(batches, census, {true, births, {}});
+    RC_ASSERT(parcels.total() == population(census) + born);
 
     std::int64_t next_banked = 0;
     std::int64_t next_birth = 0;
-    std::vector<double> born_weight(batches);
     for (std::int32_t batch = 0; !parcels.empty();) {
       RC_ASSERT(parcels.batch() >= batch);
       batch = parcels.batch();
-      const Parcel parcel = parcels.take(most);
+      Parcel parcel = parcels.take(most);
       const std::int64_t before = next_banked + next_birth;
-      for (const auto run : parcel.banked) {
-        for (const Banked& banked : run) {
+      while (!parcel.banked.empty()) {
+        for (const Banked& banked : parcel.banked.take(7)) {
           RC_ASSERT(banked.batch == batch && banked.fields[field::energy] == static_cast<double>(next_banked));
           ++next_banked;
         }
       }
-      for (std::int64_t n = 0; n < parcel.births; ++n, ++next_birth) {
-        RC_ASSERT(parcel.first_birth + n == next_birth && births.batch_of(next_birth) == batch);
-        born_weight[batch] += parcel.birth_weight;
+      while (!parcel.births.empty()) {
+        const Births some = parcel.births.take(7);
+        RC_ASSERT(some.number == next_birth && some.batch == batch && some.weight == 1.0 + batch);
+        next_birth += some.count;
       }
       RC_ASSERT(parcel.batch == batch && parcel.size == next_banked + next_birth - before);
       RC_ASSERT(parcel.size >= 1 && parcel.size <= most);
     }
-    RC_ASSERT(next_banked == population(census) && next_birth == births.particles);
-    for (const double weight : born_weight) RC_ASSERT(std::abs(weight - (births.particles > 0 ? 3.0 : 0.0)) < 1e-12);
+    RC_ASSERT(next_banked == population(census) && next_birth == born);
   });
 }
 

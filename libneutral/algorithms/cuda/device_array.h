@@ -71,10 +71,14 @@ class Mirror {
 
   template <class T>
   const T* operator()(const std::vector<T>& values) {
+    return (*this)(std::span(values));
+  }
+  template <class T>
+  const T* operator()(std::span<const T> values) {
     if (values.empty()) return nullptr;
     if (used_ == arrays_.size()) arrays_.emplace_back(device_);
     DeviceArray<std::byte>& array = arrays_[used_++];
-    array.upload(std::as_bytes(std::span(values)));
+    array.upload(std::as_bytes(values));
     return reinterpret_cast<const T*>(array.data());
   }
 

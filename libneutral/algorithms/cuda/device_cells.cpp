@@ -1,26 +1,41 @@
 #include "algorithms/cuda/device_cells.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 
 namespace neutral::core::gpu {
 
-DeviceCells::DeviceCells(Device& device, const Axes& axes, const Scoring& scoring, const Tables& tables,
-                         const Cells& cells, bool surveyed)
+void require_on_device(Device& device, const std::string& key, const void* first, const void* last) {
+  if (device.holds(first) && device.holds(last)) return;
+  throw InputError(key, fmt::format("the array is marked Memory::device, but its first or last cell is not in the "
+                                    "memory of cuda:{}.",
+                                    device.info().number));
+}
+
+DeviceCells::DeviceCells(Device& device, const Axes& axes, const Team& team, const Scoring& scoring,
+                         const Materials& materials, const Cells& cells, bool surveyed)
     : device_(device),
+      team_(team),
       density_(device, cells.density.size()),
       material_(device, cells.material.size()),
-      cells_{axes.mesh().shape(), density_.data(), material_.data(), cells.void_material},
+      shares_(device, cells.shares.size()),
       fixed_(device),
+      staged_(device),
+      cells_(cells.view),
       grid_(axes.view(fixed_)),
       findings_(device, 1),
       planes_(device),
       box_ends_(device) {
-  const auto count = static_cast<std::size_t>(cells.density.size());
-  density_.upload({cells.density.data(), count});
-  material_.upload({cells.material.data(), count});
-  grid_.density = density_.data();
-  if (tables.count() > 1) grid_.material = material_.data();
+  const Tables& tables = materials.tables();
+  cells_.density = density_.data();
+  cells_.material = material_.data();
+  cells_.shares = shares_.data();
+  cells_.listed = fixed_(materials.numbering().listed);
+  cells_.mixing = fixed_(materials.numbering().mixing);
+  cells_.fill(grid_, tables.count());
+  upload(cells);
   if (!surveyed) return;
 
   terrain_.emplace(axes, scoring);
@@ -32,18 +47,60 @@ DeviceCells::DeviceCells(Device& device, const Axes& axes, const Scoring& scorin
   survey();
 }
 
-void DeviceCells::set_density(CellArray<const double> density) {
-  findings_.clear();
-  device_.for_each(density_.size(), CheckDensities{{}, density, cells_.shape, findings_.data()});
-  if (const Findings found = findings_.read(); found.bad_cells > 0) {
-    const Index3 cell = cell_at(cells_.shape, density_.size() - static_cast<std::int64_t>(found.first_bad_from_end));
-    double value = 0.0;
-    device_.copy(&value, &density(cell[0], cell[1], cell[2]), sizeof value);
-    refuse_density("set_density", cell, value, static_cast<std::int64_t>(found.bad_cells), previous_field_kept);
-  }
-  device_.for_each(density_.size(), CopyDensities{{}, density, cells_});
+void DeviceCells::upload(const Cells& cells) {
+  density_.upload(cells.density.span());
+  material_.upload(cells.material.span());
+  shares_.upload(cells.shares.span());
   if (terrain_) survey();
-  device_.wait();
+}
+
+void DeviceCells::download(Cells& cells) const {
+  density_.download(cells.density.span());
+  material_.download(cells.material.span());
+  shares_.download(cells.shares.span());
+}
+
+std::function<void()> DeviceCells::prepare(const Refill& refill) {
+  return std::visit([&](const auto& given) { return prepare_refill(given); }, refill);
+}
+
+template <class Given>
+std::function<void()> DeviceCells::prepare_refill(Given given) {
+  const Index3& shape = cells_.shape;
+  const Index3 packed_stride{1, shape[0], shape[0] * shape[1]};
+  staged_.rewind();
+  given.for_each_array([&]<class T>(CellArray<const T>& array) {
+    if (array.memory == Memory::device) return require_on_device(device_, Given::call, array, shape);
+    Buffer<T> packed;
+    if (array.stride != packed_stride) {
+      packed = Buffer<T>(density_.size());
+      for_each_cell(team_, shape, [&](const Index3& cell) { packed[cells_.index_of(cell)] = at(array, cell); });
+      array.data = packed.data();
+    }
+    array = {staged_(std::span(array.data, density_.size())), packed_stride, Memory::device};
+  });
+  findings_.clear();
+  device_.for_each(density_.size(), CheckCells<Given>{{}, given, cells_, findings_.data()});
+  if (const Findings found = findings_.read(); found.bad_cells > 0) {
+    const BadCells bad{static_cast<std::int64_t>(found.bad_cells),
+                       cell_at(shape, density_.size() - static_cast<std::int64_t>(found.first_bad_from_end))};
+    std::vector<std::shared_ptr<void>> values;  // of that cell, on the host
+    given.for_each_array([&]<class T>(CellArray<const T>& array) {
+      device_.copy(values.emplace_back(std::make_shared<T>()).get(), &at(array, bad.first), sizeof(T));
+      array = {static_cast<const T*>(values.back().get()), {}};
+    });
+    refuse(given, bad);
+  }
+  return [=, this] {
+    device_.for_each(density_.size(), FillCells<Given>{{}, given, cells_});
+    if (terrain_) survey();
+    device_.wait();
+  };
+}
+
+void DeviceCells::bound(const Greatest& greatest) {
+  terrain_view_.greatest_density = greatest[0];
+  terrain_view_.greatest_attenuation = greatest[1];
 }
 
 /// The host makes boxes from what changes across each plane, so a few numbers for each plane cross the bus.
@@ -62,8 +119,7 @@ void DeviceCells::survey() {
   planes_.download(numbers);
   std::vector<Change> planes(numbers.size());
   std::ranges::transform(numbers, planes.begin(), [](std::uint32_t number) { return static_cast<Change>(number); });
-  terrain_->adopt(planes, std::bit_cast<double>(found.greatest_density),
-                  std::bit_cast<double>(found.greatest_attenuation));
+  terrain_->adopt(planes, {std::bit_cast<double>(found.greatest_density), std::bit_cast<double>(found.greatest_attenuation)});
 
   terrain_view_ = terrain_->view();
   double* to = box_ends_.data();

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "bank/population.h"
-
 namespace neutral::core::gpu {
 
 DeviceCensus::DeviceCensus(Device& device, const Options& settled, std::int64_t capacity)
@@ -12,39 +10,50 @@ DeviceCensus::DeviceCensus(Device& device, const Options& settled, std::int64_t 
       now_{DeviceArray<Banked>(device, capacity)},
       other_{DeviceArray<Banked>(device, capacity)},
       controlled_{DeviceArray<Banked>(device, settled.census_particles == 0 ? 0 : capacity)},
+      emigrants_(device),
       targets_(device, settled.batches),
       status_(device, 1) {}
 
-std::vector<Particle> DeviceCensus::particles() const {
+std::vector<Banked> DeviceCensus::particles() const {
   std::vector<Banked> banked(now_.size);
   now_.particles.download(banked);
-  std::vector<Particle> particles(banked.size());
-  std::ranges::transform(banked, particles.begin(), to_particle);
-  std::ranges::sort(particles, {},
-                    [](const Particle& particle) { return std::pair(particle.batch, particle.identity); });
-  return particles;
+  std::ranges::sort(banked, {}, [](const Banked& one) { return std::pair(one.batch, to_particle(one).identity); });
+  return banked;
 }
 
-Status DeviceCensus::collect(DeviceWave& wave) {
+DeviceCensus::List DeviceCensus::stage(const Census& census) const {
+  List list{DeviceArray<Banked>(device_, population(census))};
+  for (const auto& block : census) {
+    device_.copy(list.particles.data() + list.size, block.data(), block.size() * sizeof(Banked));
+    list.size += std::ssize(block);
+  }
+  return list;
+}
+
+Status DeviceCensus::collect(DeviceWave& wave, std::vector<Migrant>* emigrants) {
+  if (emigrants != nullptr) emigrants_.reserve(wave.view().size);
   for (;;) {
     const std::int64_t room = other_.particles.size() - other_.size;
     device_.clear(&wave.view().status->kept, sizeof(Status::kept));
     device_.for_each(
         wave.view().size,
-        Collect{{}, wave.view(), {other_.particles.data() + other_.size, static_cast<std::uint64_t>(room)}});
+        Collect{{}, wave.view(), {other_.particles.data() + other_.size, static_cast<std::uint64_t>(room)}, emigrants_.data()});
     const Status status = wave.check();
     const auto offered = static_cast<std::int64_t>(status.kept);
     other_.size += std::min(offered, room);
-    if (offered <= room) return status;
-    other_.grow_to(other_.size + offered - room);
+    if (offered > room) {
+      other_.grow_to(other_.size + offered - room);
+      continue;
+    }
+    if (emigrants != nullptr) {
+      emigrants->resize(emigrants->size() + status.emigrants);
+      emigrants_.download(std::span(*emigrants).last(status.emigrants));
+    }
+    return status;
   }
 }
 
-void DeviceCensus::control(DeviceSums& sums, std::vector<Sums>& batches) {
-  if (options_.census_particles == 0 || other_.size == 0) return;
-  std::vector<double> targets(batches.size());
-  std::ranges::transform(batches, targets.begin(),
-                         [&](const Sums& all) { return target_weight(options_, all[sum::end]); });
+std::vector<Sums> DeviceCensus::control(DeviceSums& sums, std::span<const double> targets) {
   targets_.upload(targets);
   // The particles that it reads stay as they are, so with too little room it can simply be done again.
   for (controlled_.size = 0;;) {
@@ -66,8 +75,7 @@ void DeviceCensus::control(DeviceSums& sums, std::vector<Sums>& batches) {
     controlled_.grow_to(static_cast<std::int64_t>(offered));
   }
   std::swap(other_, controlled_);
-  const std::vector<Sums> changes = sums.read();
-  for (std::size_t batch = 0; batch < batches.size(); ++batch) add_to(batches[batch], changes[batch]);
+  return sums.read();
 }
 
 }  // namespace neutral::core::gpu

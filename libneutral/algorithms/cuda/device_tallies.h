@@ -20,6 +20,12 @@ class DeviceTallies {
   /// Drops the open step, or the one that was just kept.
   void discard_step() { arrays_.step_kept = false; }
 
+  // As MeshTallies has these. `staging` is room to work in.
+  void take_copy(std::int64_t copy, double* to) const;
+  void add_copy(std::int64_t copy, const double* from, DeviceArray<double>& staging) const;
+  void read_run(std::int64_t copy, int score, double* to, DeviceArray<double>& staging) const;
+  void restore(const StoredTallies& stored);
+
   [[nodiscard]] const TallyArrays& arrays() const { return arrays_; }
 
  private:

@@ -8,6 +8,7 @@
 
 #include "algorithms/cuda/presets.h"
 #include "algorithms/cuda/views.h"
+#include "mesh/refills.h"
 #include "mesh/terrain_view.h"
 #include "neutral/cell_array.h"
 #include "tally/mesh_tallies.h"
@@ -23,20 +24,31 @@ struct Bounds {
 
 // kernels/banking.h
 
-/// Fills a wave with particles from number `first`. Those that are stored come before those that are born.
+/// Births, and how many of the others come before them.
+struct PlacedBirths {
+  Births births;
+  std::int64_t before;
+};
+
+/// Fills a wave with particles from number `first`. Those that are stored come first, then migrants, and then births.
 struct StartWave : Bounds<128> {
   WaveView wave;
   std::int64_t first;
   const Banked* stored;
   std::int64_t stored_count;
   bool secondary;  ///< they were made in this step, and are not from the census
-  Births births;
+  const Migrant* migrants = nullptr;
+  std::int64_t migrant_count = 0;
+  const PlacedBirths* births = nullptr;
+  std::int64_t birth_runs = 0;
 };
 
-/// Moves the particles that reached census into it, as far as it has room. The others stay as they are.
+/// Moves the particles that reached census into it, as far as it has room. The others stay as they are, but for those
+/// that have departed.
 struct Collect : Bounds<256> {
   WaveView wave;
   CensusView census;
+  Migrant* emigrants;  ///< with room for the whole wave
 };
 
 struct ControlPopulation : Bounds<256> {
@@ -150,13 +162,6 @@ struct ScoreColumns : Bounds<32>, BinnedPieces {
 
 // kernels/cells.h
 
-struct CellsView {
-  Index3 shape;
-  double* density;
-  const std::uint16_t* material;
-  std::uint16_t void_material;
-};
-
 /// What is learnt of a field of densities. All bits 0 is the state before any cell is seen.
 struct Findings {
   std::uint64_t bad_cells;
@@ -165,15 +170,25 @@ struct Findings {
   std::uint64_t greatest_attenuation;
 };
 
-struct CheckDensities : Bounds<256> {
-  CellArray<const double> given;
-  Index3 shape;
+/// `Given` is one of Refill's kinds.
+template <class Given>
+struct CheckCells : Bounds<256> {
+  Given given;
+  CellsView cells;
   Findings* findings;
 };
 
-struct CopyDensities : Bounds<256> {
-  CellArray<const double> given;
+template <class Given>
+struct FillCells : Bounds<256> {
+  Given given;
   CellsView cells;
+};
+
+/// Copies an array into the order [z][y][x].
+struct PackCells : Bounds<256> {
+  CellArray<const double> from;
+  Index3 shape;
+  double* to;
 };
 
 struct Survey : Bounds<256> {
@@ -217,13 +232,24 @@ struct ReadTally : Bounds<256> {
   double* to;
 };
 
+/// Writes the sum of two arrays, which may be either of them.
+struct AddArrays : Bounds<256> {
+  const double* one;
+  const double* other;
+  std::int64_t count;
+  double* to;
+};
+
 struct AddDeposition : Bounds<256> {
   TallyArrays arrays;
   GridView grid;
-  Index3 shape;
+  CellsView cells;
   CellArray<double> heat;
   double scale;
   Per per;
+  int part;
+  int score;
+  const double* deposits;  ///< to be used in place of the score, or null
 };
 
 template <class... Lists>
@@ -248,7 +274,7 @@ using Kernel =
                         Fly<2, Preset::tables>, Fly<3, Preset::tables>, Fly<2, Preset::miniapp>>,
            std::variant<BinPieces<2>, BinPieces<3>, ScoreTiles<2, false>, ScoreTiles<3, false>, ScoreTiles<3, true>,
                         ScoreColumns>,
-           std::variant<StartWave, Collect, ControlPopulation, TotalSums, CheckDensities, CopyDensities, Survey,
-                        MergeScratch, CloseStep, ReadTally, AddDeposition>>::Type;
+           std::variant<StartWave, Collect, ControlPopulation, TotalSums, CheckCells<NewDensity>, CheckCells<NewMaterials>, CheckCells<NewMixture>, FillCells<NewDensity>, FillCells<NewMaterials>, FillCells<NewMixture>, PackCells, Survey,
+                        MergeScratch, CloseStep, ReadTally, AddArrays, AddDeposition>>::Type;
 
 }  // namespace neutral::core::gpu

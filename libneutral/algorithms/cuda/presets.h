@@ -22,6 +22,7 @@ NEUTRAL_INLINE void apply(Preset preset, WaveView& wave) {
   Model& model = wave.model;
   if (preset == Preset::any) return;
   model.zones = false;
+  model.grid.mixing.count = 0;
   model.evaluated = preset == Preset::evaluated;
   model.fluence = true;
   model.scores = preset == Preset::tables && model.scores == 2 ? 2 : 1;
@@ -43,7 +44,7 @@ inline bool fits(Preset preset, const WaveView& wave) {
   apply(preset, fixed);
   const auto essentials = [](const WaveView& of) {
     const Model& model = of.model;
-    return std::tuple(model.zones, model.evaluated, model.fluence && model.scores > 1, model.scores, of.finder.kind,
+    return std::tuple(model.zones, model.mixes(), model.evaluated, model.fluence && model.scores > 1, model.scores, of.finder.kind,
                       model.physics, model.rng, model.grid.material, model.nuclei.alike, model.grid.axes[0].even,
                       model.grid.axes[1].even);
   };

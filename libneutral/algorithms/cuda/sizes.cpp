@@ -20,7 +20,7 @@ Sizes::Sizes(const DeviceInfo& device, const Mesh& mesh, const TallyShape& talli
   const bool tiled = settled.tracker == "tiled";
   // A wave of `tiled` ends with a few particles in each warp, and the larger it is the less that counts.
   wave = device.threads * (tiled ? 16 : 4);
-  first_wave = std::min(wave, std::max(settled.particles, settled.census_particles.value_or(0)));
+  first_wave = std::min(wave, held_by_rank(settled));
   sum_replicas = power_of_two(device.threads / 16 / settled.batches, 4, 2048);
   if (settled.tally == TallyMode::atomic) return;
 
@@ -75,10 +75,10 @@ Bins make_bins(const DeviceInfo& device, const Mesh& mesh, bool by_columns) {
 }
 
 double device_bytes(const DeviceInfo& device, const Problem& problem, const Options& settled, Timing timing) {
-  const TallyShape shape = TallyShape::of(problem.tallies, settled);
+  const TallyShape shape = TallyShape::of(problem, settled);
   const Sizes sizes(device, problem.mesh, shape, settled);
-  // Density, material, the tallies, and an array on its way to or from the host.
-  const std::int64_t cells = problem.mesh.cell_count() * (18 + 8 * shape.arrays());
+  // The tallies, and an array on its way to or from the host.
+  const std::int64_t cells = problem.mesh.cell_count() * (8 + 8 * shape.arrays());
   const std::int64_t sums = (sizes.sum_replicas + 1) * settled.batches * std::int64_t{sizeof(Sums)};
   const std::int64_t record =
       SegmentList::pairs_for(problem.mesh.dimensions(), shape.scores) * std::int64_t{sizeof(Pair)};
@@ -96,7 +96,7 @@ double device_bytes(const DeviceInfo& device, const Problem& problem, const Opti
       used, [](const Material* material) { return std::holds_alternative<Evaluated>(material->makeup); });
   const std::int64_t offspring = evaluated ? sizes.offspring() * std::int64_t{sizeof(Banked)} : 0;
   const std::int64_t zones = problem.tallies.zones.empty() ? 0 : 64 * device.threads;
-  return static_cast<double>(cells + sums + scoring + offspring + zones) + bank + census;
+  return static_cast<double>(cells + sums + scoring + offspring + zones) + cells_bytes(problem) + bank + census;
 }
 
 }  // namespace neutral::core::gpu

@@ -45,6 +45,7 @@ struct TallyView {
   std::int64_t cells = 0;
   int scores = 1;
   bool by_batch = false;  ///< each batch has a copy
+  std::int32_t first_batch = 0;
 
   /// Private scratch stands in for a range of cells, as [replica][copy][score][cell]. A block adds to one replica.
   double* scratch = nullptr;
@@ -53,7 +54,7 @@ struct TallyView {
   std::int64_t scratch_pitch = 0;  ///< between replicas
   std::uint32_t replicas = 1;      ///< a power of two
 
-  [[nodiscard]] constexpr std::int32_t copy_of(std::int32_t batch) const { return by_batch ? batch : 0; }
+  [[nodiscard]] constexpr std::int32_t copy_of(std::int32_t batch) const { return by_batch ? batch - first_batch : 0; }
 };
 
 /// What the host reads back after a launch.
@@ -64,6 +65,7 @@ struct Status {
   std::uint32_t finished = 0;        ///< particles of the wave
   std::uint64_t kept = 0;            ///< particles that were offered to a census, whether or not it had room
   unsigned long long offspring = 0;  ///< likewise, secondary particles that have yet to start
+  std::uint32_t emigrants = 0;
   std::uint32_t stuck = 0;
   bool for_ever = false;
   Banked first_stuck{};
@@ -105,7 +107,7 @@ struct SegmentList {
 
 /// Pieces are scored in bins: one for each group, frame and tile.
 ///
-/// A group is a copy of the tallies. In rough terrain it is a batch, since a piece's energy is known only as it meets
+/// A group is a batch, or 0 if all share one copy of the tallies. In rough terrain it is always a batch, since a piece's energy is known only as it meets
 /// the density of each cell, and has to be added to its batch's total then.
 ///
 /// Frame 0 is the mesh. On an even 2D mesh, segments that are steeper than the diagonal are in frame 1, where x and y

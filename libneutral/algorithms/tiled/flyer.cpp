@@ -200,7 +200,9 @@ class PoolFlyer final : public Flyer {
   NEUTRAL_INLINE void vacate(Flight& flight, std::span<const std::int32_t> places, const At& at) {
     for (; !places.empty(); places = places.first(places.size() - 1)) {
       const auto p = at(places.back());
-      if (waiting_for(p, event::banked)) stages_.bank_particle(p.lane(0), flight.parcel.batch, flight.survivors);
+      if (!waiting_for(p, event::gone)) {
+        stages_.put_away(p.lane(0), flight.parcel.batch, flight.survivors, flight.outcome.emigrants);
+      }
       if (places.back() == --flight.in_pool) continue;
       copy_particle(at(flight.in_pool), p);
       at(flight.in_pool).set(field::event, event::gone);

@@ -13,6 +13,7 @@
 #include "algorithms/tiled/binner.h"
 #include "algorithms/tiled/flyer.h"
 #include "algorithms/tiled/merger.h"
+#include "bank/population.h"
 #include "simd/dispatch.h"
 
 namespace neutral::core {
@@ -309,7 +310,7 @@ Tiling cache_tiling(const Mesh& mesh, int scores) {
 
 std::int64_t arena_bytes(const Tiling& tiling, const Options& settled) {
   if (tiling.count() == 1) return 0;
-  const std::int64_t particles = std::min<std::int64_t>(settled.particles, 2'000'000);
+  const std::int64_t particles = std::min<std::int64_t>(held_by_rank(settled), 2'000'000);
   // Tracks seldom cross the mesh more than a few times in a step, so few particles need little room on any mesh.
   const std::int64_t needed = particles * 64 * 4 * (tiling.tiles[0] + tiling.tiles[1] + tiling.tiles[2]);
   return std::min(needed, 16 * tiling.cells() + 16 * particles + (4 << 20));

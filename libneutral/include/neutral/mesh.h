@@ -37,6 +37,17 @@ struct Mesh {
 /// The edges of equal cells. Axes made by this function are tracked faster than others.
 std::vector<double> even_edges(double from, double to, std::int64_t cells);
 
+/// The cells [lower, upper) of a mesh. Along z that is [0, 1) in 2D.
+struct Block {
+  std::array<std::int64_t, 3> lower{};
+  std::array<std::int64_t, 3> upper{};
+
+  friend bool operator==(const Block&, const Block&) = default;
+};
+
+/// The mesh of a block's cells alone.
+Mesh mesh_of(const Mesh& whole, const Block& block);
+
 /// A region's box is [lower, upper). A source's may be flat, or a point.
 struct Box {
   Vector lower{};

@@ -42,6 +42,8 @@ template <>
 inline constexpr auto names_of<Schedule> = std::to_array<std::string_view>({"dynamic", "static"});
 template <>
 inline constexpr auto names_of<Simd> = std::to_array<std::string_view>({"avx512", "avx2", "scalar"});
+template <>
+inline constexpr auto names_of<Parallel> = std::to_array<std::string_view>({"replicated", "decomposed"});
 
 template <class Enum>
 constexpr std::string_view name(Enum value) {

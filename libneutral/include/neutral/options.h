@@ -4,10 +4,12 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "neutral/communicator.h"
 #include "neutral/particle.h"
 #include "neutral/plugin.h"
 
@@ -20,6 +22,7 @@ enum class Rng { philox, threefry, pcg };
 enum class Capture { analog, implicit };
 enum class Schedule { dynamic, fixed };
 enum class Simd { avx512, avx2, scalar };
+enum class Parallel { replicated, decomposed };
 
 struct Options {
   // These decide the histories.
@@ -53,6 +56,11 @@ struct Options {
   Plugins plugins{};
   /// Sees every event, one history after another. It implies the tracker "histories", on one CPU thread.
   std::function<void(const Observation&)> observer{};
+
+  // These decide how ranks share the work. With the device "cuda", the ranks of a machine take its GPUs in turn.
+  std::shared_ptr<Communicator> communicator{};  ///< none for one process
+  Parallel parallel = Parallel::replicated;
+  std::optional<Block> block{};  ///< decomposed: this rank's cells; default: an even split
 };
 
 /// What this build offers on this machine.

@@ -20,7 +20,17 @@ struct Particle {
   std::array<std::uint64_t, 2> identity{};  ///< the key of its random numbers
 };
 
-/// What a particle meets next. `finished` is one that has leaked, died or been put in the census.
+/// A particle that the host makes.
+struct Birth {
+  Vector position{};
+  Vector direction{};  ///< of any length
+  double energy_ev = 0.0;
+  double weight = 1.0;  ///< the neutrons that it stands for
+  double wait = 0.0;    ///< seconds after the step's start; it may set out in a later step
+};
+
+/// What a particle meets next. `finished` is one that has leaked, died, left for another rank or been put in the
+/// census.
 enum class Event { facet, collision, census, finished };
 
 /// A particle just after an event, or at its birth or the step's start, which have no `event`.

@@ -3,6 +3,7 @@
 // What is to be solved. Members are named as the deck's keys are; units are metres, seconds, kg/m^3 and eV.
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -35,6 +36,7 @@ struct OneSpeed {
 struct Material {
   std::string name{};
   std::variant<Mixture, OneSpeed, Evaluated> makeup{};
+  bool mixes = false;  ///< it may share cells with others, and its share of the deposit is tallied: see set_mixture()
 };
 
 /// A disc on a 2D mesh.
@@ -51,7 +53,7 @@ struct Cylinder {
   double length = infinity;
 };
 
-/// One value for each cell of the whole mesh, in the order [z][y][x].
+/// One value for each cell of the mesh, or in a decomposed run of this rank's block, in the order [z][y][x].
 using CellValues = std::shared_ptr<const std::vector<double>>;
 
 /// Fills the cells whose centres it holds. Later regions overwrite earlier ones, and cells left over are void.
@@ -103,6 +105,8 @@ struct Source {
   Spectrum energy = 0.0;
   Direction direction{};
   std::variant<Pulse, Rate> emission{};  ///< for the whole box
+  /// In place of `box`: the cells share the source in proportion to these. A null one emits nothing until set_source().
+  std::optional<CellValues> shape{};
 };
 
 struct Problem {

@@ -4,9 +4,19 @@
 
 #include "algorithms/cuda/kernels.h"
 #include "algorithms/cuda/kernels/tracking.h"
+#include "bank/migration.h"
 #include "source/birth.h"
 
 namespace neutral::core::gpu {
+
+/// The birth that has so many before it.
+NEUTRAL_INLINE Births birth_at(const StartWave& kernel, std::int64_t before) {
+  const PlacedBirths* run = kernel.births;
+  for (std::int64_t count = kernel.birth_runs; count > 1; count -= count / 2) {
+    if (run[count / 2].before <= before) run += count / 2;
+  }
+  return run->births.subspan(before - run->before);
+}
 
 NEUTRAL_INLINE void run(const StartWave& kernel, const Thread& thread) {
   const WaveView wave = with_preset<Preset::any>(kernel.wave);
@@ -15,19 +25,28 @@ NEUTRAL_INLINE void run(const StartWave& kernel, const Thread& thread) {
   for (std::int64_t place = thread.index(); place < wave.size; place += thread.count()) {
     Held particle;
     const Adjacent<double> p = particle.view();
-    if (const std::int64_t birth = kernel.first + place - kernel.stored_count; birth >= 0) {
-      sums.enter(static_cast<std::int32_t>(kernel.births.batch_of(birth)));
-      give_birth(model, p, static_cast<double>(birth), kernel.births.weight(sums.batch()));
-      sums.running.book(sum::born, true, p[field::weight], p[field::energy]);
-    } else {
+    const std::int64_t after_stored = kernel.first + place - kernel.stored_count;
+    bool flying = false;
+    if (after_stored < 0) {
       const Banked& banked = kernel.stored[kernel.first + place];
       sums.enter(banked.batch);
       withdraw(banked, p, model.dt);
       sums.running.book(sum::start, !kernel.secondary, p[field::weight], p[field::energy]);
+    } else if (after_stored < kernel.migrant_count) {
+      const Migrant& migrant = kernel.migrants[after_stored];
+      sums.enter(migrant.banked.batch);
+      flying = migrant.axis != Migrant::unborn;
+      if (!flying) take_in(migrant, p);
+      if (flying) model.grid.dimensions == 2 ? resume<2>(model, migrant, p) : resume<3>(model, migrant, p);
+    } else {
+      const Births births = birth_at(kernel, after_stored - kernel.migrant_count);
+      sums.enter(births.batch);
+      give_birth(model, p, births);
+      sums.running.book(sum::born, true, p[field::weight], p[field::energy]);
     }
-    const double number = begin_step(model, p);
+    const double number = flying ? 0.0 : begin_step(model, p);
     look_up_one(model, p, FindInterval{wave.finder, model.tables});
-    launch(model, p, true, number);
+    if (!flying) launch(model, p, true, number);
     particle.store(particle_at(wave.bank, place), model.scores);
     wave.batches[place] = sums.batch();
   }
@@ -39,6 +58,10 @@ NEUTRAL_INLINE void run(const Collect& kernel, const Thread& thread) {
   ThreadSums sums(wave.sums, thread);
   for (std::int64_t place = thread.index(); place < wave.size; place += thread.count()) {
     const Adjacent<double> p = particle_at(wave.bank, place);
+    if (p[field::event] >= event::departed) {
+      kernel.emigrants[claim(&wave.status->emigrants)] = to_emigrant(p, wave.batches[place]);
+      p.set(field::event, event::gone);
+    }
     if (!waiting_for(p, event::banked)) continue;
     const std::uint64_t slot = claim(&wave.status->kept);
     if (slot >= kernel.census.capacity) continue;

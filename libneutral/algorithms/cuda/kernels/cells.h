@@ -1,6 +1,6 @@
 #pragma once
 
-// Taking in a field of densities.
+// Taking in what fills the cells.
 
 #include "algorithms/cuda/kernels.h"
 #include "algorithms/cuda/kernels/thread.h"
@@ -9,22 +9,26 @@
 
 namespace neutral::core::gpu {
 
-NEUTRAL_INLINE void run(const CheckDensities& kernel, const Thread& thread) {
-  const std::int64_t cells = cell_count(kernel.shape);
+template <class Given>
+NEUTRAL_INLINE void run(const CheckCells<Given>& kernel, const Thread& thread) {
+  const std::int64_t cells = cell_count(kernel.cells.shape);
   for (std::int64_t index = thread.index(); index < cells; index += thread.count()) {
-    const Index3 cell = cell_at(kernel.shape, index);
-    if (allowed_density(kernel.given(cell[0], cell[1], cell[2]))) continue;
+    if (kernel.given.allows(kernel.cells, cell_at(kernel.cells.shape, index))) continue;
     claim(&kernel.findings->bad_cells);
     atomic_max(&kernel.findings->first_bad_from_end, static_cast<std::uint64_t>(cells - index));
   }
 }
 
-NEUTRAL_INLINE void run(const CopyDensities& kernel, const Thread& thread) {
-  const CellsView& cells = kernel.cells;
-  for (std::int64_t index = thread.index(); index < cell_count(cells.shape); index += thread.count()) {
-    const Index3 cell = cell_at(cells.shape, index);
-    cells.density[index] =
-        held_density(cells.material[index] == cells.void_material, kernel.given(cell[0], cell[1], cell[2]));
+template <class Given>
+NEUTRAL_INLINE void run(const FillCells<Given>& kernel, const Thread& thread) {
+  for (std::int64_t index = thread.index(); index < cell_count(kernel.cells.shape); index += thread.count()) {
+    kernel.given.apply(kernel.cells, cell_at(kernel.cells.shape, index));
+  }
+}
+
+NEUTRAL_INLINE void run(const PackCells& kernel, const Thread& thread) {
+  for (std::int64_t index = thread.index(); index < cell_count(kernel.shape); index += thread.count()) {
+    kernel.to[index] = at(kernel.from, cell_at(kernel.shape, index));
   }
 }
 
@@ -32,7 +36,7 @@ NEUTRAL_INLINE void run(const Survey& kernel, const Thread& thread) {
   const CellsView& cells = kernel.cells;
   const auto filling = [&](std::int64_t index) {
     const std::uint16_t material = kernel.one_material ? 0 : cells.material[index];
-    return Filling{material, cells.density[index], cells.density[index] * kernel.greatest_totals[material]};
+    return Filling{material, cells.density[index], cells.density[index] * kernel.greatest_totals[material], material == cells.mixed_material()};
   };
   double greatest_density = 0.0;
   double greatest_attenuation = 0.0;

@@ -183,7 +183,7 @@ class Flyer {
       const std::uint32_t slot = claim(&wave_.status->segments);
       Pair* const record = arguments_.segments[slot];
       segment.store(record);
-      Segment<Dims>::group(record) = rough ? hand_.batch() : wave_.tally.copy_of(hand_.batch());
+      Segment<Dims>::group(record) = rough || wave_.tally.by_batch ? hand_.batch() : 0;
       for (int score = 0; score < model_.scores; ++score) Segment<Dims>::spread(record, score) = spread(score);
       return slot >= arguments_.enough_segments;
     }

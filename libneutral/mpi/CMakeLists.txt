@@ -1,0 +1,5 @@
+add_library(neutral_mpi mpi.cpp)
+add_library(neutral::mpi ALIAS neutral_mpi)
+target_include_directories(neutral_mpi PUBLIC include)
+target_link_libraries(neutral_mpi PUBLIC neutral::neutral MPI::MPI_CXX)
+neutral_install_library(neutral_mpi "neutral on the ranks of an MPI communicator")

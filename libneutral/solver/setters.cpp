@@ -1,0 +1,121 @@
+// What a host gives a Solver between steps.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "solver/host_arrays.h"
+#include "solver/state.h"
+#include "source/added.h"
+
+namespace neutral {
+namespace {
+
+using namespace core;
+
+template <class Densities>
+void refill_density(SolverState& state, Densities density) {
+  state.change([&] { return state.backend->prepare(NewDensity{checked(NewDensity::call, density, *state.setup)}); });
+}
+
+/// `make` returns the refill.
+template <class Make>
+void refill_materials(SolverState& state, const Make& make) {
+  state.change([&] { return state.backend->prepare(make()); });
+  if (state.setup->scoring.volumes_follow_materials()) state.zones_measured = false;
+}
+
+template <class Numbers, class Densities>
+void refill_materials(SolverState& state, Numbers material, Densities density, std::int32_t first) {
+  refill_materials(state, [&] {
+    return NewMaterials{checked("set_materials: material", material, *state.setup),
+                        {checked("set_materials: density", density, *state.setup)},
+                        first};
+  });
+}
+
+NewMixture mixture_of(const SolverState& state, std::span<const Part> parts) {
+  if (parts.empty()) throw InputError(NewMixture::call, "there are no parts. It needs at least one.");
+  NewMixture mixture{};
+  for (const Part& part : parts) {
+    const std::string key = fmt::format("{}: parts.{}", NewMixture::call, mixture.count);
+    const int place = state.part_of(key + ".material", part.material);
+    if (std::ranges::count(parts.first(mixture.count), part.material, &Part::material) > 0) {
+      throw InputError(key + ".material", fmt::format("is '{}' again. Give each material once.", part.material));
+    }
+    mixture.given[mixture.count++] = {place, checked(key + ".fraction", part.fraction, *state.setup),
+                                      checked(key + ".density", part.density, *state.setup)};
+  }
+  return mixture;
+}
+
+template <class Strengths>
+void reshape_source(SolverState& state, std::int64_t source, Strengths given, Per per) {
+  const DefaultFloatEnvironment environment;
+  const Setup& setup = *state.setup;
+  const std::string key = "set_source";
+  SourceShape shape;
+  state.ranks.together([&] {
+    if (!state.shapes.contains(source)) {
+      throw InputError(key, fmt::format("sources.{} is not a source that has a shape. Give it one in the problem; it "
+                                        "may be a null one.",
+                                        source));
+    }
+    CellArray<const double> strength = checked(key, given, setup);
+    Buffer<double> fetched;
+    if (strength.memory == Memory::device) {
+      fetched = state.backend->fetch(key, strength);
+      strength = cell_array(fetched.data(), setup.axes.mesh());
+    }
+    const auto make = [&](const double* density) { shape = make_shape(key, strength, per, setup.axes, density, setup.team); };
+    per == Per::mass ? state.backend->read_cells([&](const CellsView& cells) { make(cells.density); }) : make(nullptr);
+  });
+  state.sum_over_blocks({&shape.sum, 1});
+  if (!state.ranks.same(shape.sum) || !state.ranks.same(static_cast<double>(source))) {
+    throw InputError(key, "the ranks differ. All must set the same source, and replicated ranks the same strengths.");
+  }
+  if (shape.sum > limits::magnitude) {
+    throw InputError(key, fmt::format("the strengths add up to {}. The limit is {}.", shape.sum, limits::magnitude));
+  }
+  strength_of(state.sources[source]) = shape.sum;
+  state.shapes.at(source) = std::move(shape);
+}
+
+}  // namespace
+
+void Solver::set_density(CellArray<const double> density) { refill_density(*state_, density); }
+void Solver::set_density(std::span<const double> density) { refill_density(*state_, density); }
+
+void Solver::set_materials(CellArray<const std::int32_t> material, CellArray<const double> density,
+                           std::int32_t first) {
+  refill_materials(*state_, material, density, first);
+}
+void Solver::set_materials(std::span<const std::int32_t> material, std::span<const double> density,
+                           std::int32_t first) {
+  refill_materials(*state_, material, density, first);
+}
+
+void Solver::set_mixture(std::span<const Part> parts) {
+  refill_materials(*state_, [&] { return mixture_of(*state_, parts); });
+}
+
+void Solver::set_source(std::int64_t source, CellArray<const double> strength, Per per) {
+  reshape_source(*state_, source, strength, per);
+}
+void Solver::set_source(std::int64_t source, std::span<const double> strength, Per per) {
+  reshape_source(*state_, source, strength, per);
+}
+
+void Solver::add_particles(std::span<const Birth> births) {
+  std::vector<Birth>& added = state_->added;
+  state_->change([&] {
+    if (options().physics == Physics::miniapp) {
+      throw InputError("add_particles", "the mini-app model takes only its one source. Standard physics takes these.");
+    }
+    require_births(births, state_->setup->whole.mesh(), state_->source_range);
+    if (added.capacity() < added.size() + births.size()) added.reserve(2 * added.size() + births.size());
+    return [&] { added.insert(added.end(), births.begin(), births.end()); };
+  });
+}
+
+}  // namespace neutral
