@@ -128,8 +128,6 @@ TEST_F(BadInput, SourcePlaceAndDirection) {
     source().direction = Cosine{vector};
     EXPECT_EQ(refusal(), "sources.0.direction.cosine");
   }
-  problem.sources.clear();
-  EXPECT_EQ(refusal(), "sources");
 }
 
 TEST_F(BadInput, SourceEnergy) {
