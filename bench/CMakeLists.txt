@@ -9,6 +9,7 @@ foreach(set avx512 avx2 scalar)
   endif()
 endforeach()
 
+add_subdirectory(languages)
 if(NEUTRAL_PROGRAM)
   add_executable(neutral_random_density random_density.cpp)
   target_link_libraries(neutral_random_density PRIVATE neutral::io_common)

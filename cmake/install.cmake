@@ -57,6 +57,9 @@ function(neutral_install_pkg_config target)
   neutral_pkg_config_name(${target} name)
   string(REGEX REPLACE "\\$<LINK_ONLY:|>" "" ours "${ours}")
   neutral_pkg_config_name("${ours}" names)
+  foreach(folder IN LISTS ARGN)
+    list(PREPEND includes "\${includedir}/${folder}")
+  endforeach()
   list(TRANSFORM includes PREPEND -I)
   if(BUILD_SHARED_LIBS AND NOT CMAKE_SKIP_INSTALL_RPATH AND NOT CMAKE_SKIP_RPATH)
     list(APPEND flags [[-Wl,-rpath,${libdir}]])
@@ -71,6 +74,7 @@ endfunction()
 
 # Installs the library neutral_NAME as neutral::NAME and as neutral-NAME.pc, with the headers under include/ in the calling
 # folder. Call it after the target's last target_link_libraries(), in which our own libraries are named neutral::NAME.
+# Further arguments are folders under the installed include/ that its users search too.
 function(neutral_install_library target description)
   string(REGEX REPLACE "^neutral_" "" component ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${component} POSITION_INDEPENDENT_CODE ON DEFINE_SYMBOL "")
@@ -82,18 +86,22 @@ function(neutral_install_library target description)
   get_property(built TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
   set_property(TARGET ${target} PROPERTY
     INTERFACE_LINK_LIBRARIES "$<BUILD_INTERFACE:${built}>;$<INSTALL_INTERFACE:${ours};${flags}>")
-  get_property(built TARGET ${target} PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
-  set_property(TARGET ${target} PROPERTY INTERFACE_INCLUDE_DIRECTORIES "$<BUILD_INTERFACE:${built}>")
+  foreach(property INTERFACE_INCLUDE_DIRECTORIES INTERFACE_COMPILE_DEFINITIONS INTERFACE_COMPILE_OPTIONS)
+    get_property(built TARGET ${target} PROPERTY ${property})
+    set_property(TARGET ${target} PROPERTY ${property} "$<BUILD_INTERFACE:${built}>")
+  endforeach()
 
   # Until version 1, each minor version may change the binary interface.
   set_target_properties(${target} PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   neutral_set_rpath(${target} "${CMAKE_INSTALL_FULL_LIBDIR}")
-  install(TARGETS ${target} EXPORT neutral INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${includes})
+  set(own_includes ${ARGN})
+  list(TRANSFORM own_includes PREPEND ${CMAKE_INSTALL_INCLUDEDIR}/)
+  install(TARGETS ${target} EXPORT neutral INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${own_includes} ${includes})
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
     install(DIRECTORY include/ TYPE INCLUDE)
   endif()
-  neutral_install_pkg_config(${target})
+  neutral_install_pkg_config(${target} ${ARGN})
 endfunction()
 
 # Installs what find_package(neutral) reads.

@@ -1,0 +1,8 @@
+add_executable(neutral_bench_languages main.cpp step.c)
+target_link_libraries(neutral_bench_languages PRIVATE neutral::neutral neutral_internal)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O1)
+if(NEUTRAL_FORTRAN)
+  target_sources(neutral_bench_languages PRIVATE step.f90)
+  target_link_libraries(neutral_bench_languages PRIVATE neutral::fortran)
+  target_compile_definitions(neutral_bench_languages PRIVATE NEUTRAL_FORTRAN)
+endif()

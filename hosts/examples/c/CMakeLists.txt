@@ -1,0 +1,9 @@
+cmake_minimum_required(VERSION 3.22)
+project(host LANGUAGES C)
+
+find_package(neutral 0.1 REQUIRED)
+add_executable(host host.c)
+target_link_libraries(host PRIVATE neutral::neutral)
+
+add_executable(tour tour.c)
+target_link_libraries(tour PRIVATE neutral::neutral)

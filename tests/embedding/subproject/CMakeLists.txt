@@ -1,0 +1,41 @@
+# A host in pure C or Fortran that builds neutral as part of itself.
+cmake_minimum_required(VERSION 3.22)
+project(host LANGUAGES ${LANGUAGE})
+
+# What neutral must leave as it finds it.
+function(read_settings out)
+  foreach(name CMAKE_BUILD_TYPE BUILD_SHARED_LIBS CMAKE_C_STANDARD CMAKE_CXX_STANDARD CMAKE_${LANGUAGE}_FLAGS
+      CMAKE_RUNTIME_OUTPUT_DIRECTORY CMAKE_Fortran_MODULE_DIRECTORY CMAKE_EXPORT_COMPILE_COMMANDS CMAKE_INSTALL_LIBDIR
+      CMAKE_INSTALL_RPATH CMAKE_CUDA_COMPILER CMAKE_Fortran_COMPILER CMAKE_MODULE_PATH BUILD_TESTING)
+    string(APPEND settings "${name}=${${name}}\n")
+  endforeach()
+  foreach(name COMPILE_OPTIONS COMPILE_DEFINITIONS INCLUDE_DIRECTORIES LINK_OPTIONS)
+    get_directory_property(value ${name})
+    string(APPEND settings "${name}=${value}\n")
+  endforeach()
+  set(${out} "${settings}" PARENT_SCOPE)
+endfunction()
+
+get_filename_component(source ../../.. ABSOLUTE)
+read_settings(before)
+if(LANGUAGE STREQUAL "C")
+  add_subdirectory(${source} neutral)
+  add_executable(host ${source}/hosts/examples/c/host.c)
+  target_link_libraries(host PRIVATE neutral::neutral)
+else()
+  include(FetchContent)
+  FetchContent_Declare(neutral SOURCE_DIR ${source})
+  FetchContent_MakeAvailable(neutral)
+  add_executable(host ${source}/hosts/examples/fortran/host.f90)
+  target_link_libraries(host PRIVATE neutral::fortran)
+endif()
+read_settings(after)
+
+if(NOT before STREQUAL after)
+  message(FATAL_ERROR "The host's settings were\n${before}\nand are now\n${after}")
+endif()
+foreach(target neutral::io neutral::mpi neutral_cli neutral_quick_tests)
+  if(TARGET ${target})
+    message(FATAL_ERROR "${target} is built, though the host did not ask for it.")
+  endif()
+endforeach()
