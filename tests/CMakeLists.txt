@@ -8,15 +8,16 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/hosts/examples/plugins plugins)
 # These two programs use the library's public interface alone and read no files, so they can be copied to a machine
 # with a GPU and run there with NEUTRAL_TEST_DEVICE=cuda.
 add_library(neutral_test_support STATIC
-  support/nuclides.cpp support/options.cpp support/outcome.cpp support/problems.cpp support/ray.cpp support/statistics.cpp)
+  support/busy_host.cpp support/nuclides.cpp support/options.cpp support/outcome.cpp support/problems.cpp
+  support/ranks.cpp support/ray.cpp support/statistics.cpp)
 target_include_directories(neutral_test_support PUBLIC .)
-target_link_libraries(neutral_test_support PUBLIC neutral::neutral GTest::gtest_main Threads::Threads)
+target_link_libraries(neutral_test_support PUBLIC neutral::neutral GTest::gmock GTest::gtest_main Threads::Threads)
 target_compile_options(neutral_test_support PUBLIC $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<CONFIG:Debug>>>:-O1>)
 target_precompile_headers(neutral_test_support PRIVATE support/support.h)
 
 add_executable(neutral_quick_tests
   quick/agreement_test.cpp quick/collision_test.cpp quick/density_test.cpp quick/evaluated_test.cpp
-  quick/flight_test.cpp quick/input_test.cpp
+  quick/flight_test.cpp quick/host_test.cpp quick/input_test.cpp quick/ranks_test.cpp
   quick/miniapp_test.cpp quick/processor_test.cpp quick/property_test.cpp quick/results_test.cpp quick/source_test.cpp
   quick/step_test.cpp quick/weight_games_test.cpp quick/zones_test.cpp)
 target_link_libraries(neutral_quick_tests PRIVATE rapidcheck ${CMAKE_DL_LIBS})

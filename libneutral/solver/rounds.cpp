@@ -29,7 +29,8 @@ std::vector<Births> slice(const std::vector<Births>& all, std::int64_t first, st
   std::vector<Births> some;
   for (const Births& batch : all) {
     const std::int64_t from = std::max<std::int64_t>(first, 0);
-    if (const std::int64_t to = std::min(first + count, batch.count); from < to) some.push_back(batch.first(to).subspan(from));
+    if (const std::int64_t to = std::min(first + count, batch.count); from < to)
+      some.push_back(batch.first(to).subspan(from));
     first -= batch.count;
   }
   return some;
@@ -44,7 +45,7 @@ class Rounds {
 
   StepOutcome run() {
     Greatest greatest = state_.backend->greatest();
-    if (setup_.decomposed()) ranks_.max(greatest);
+    state_.blocks.max(greatest);
     const std::span<const Birth> added = tracking_.scouting ? std::span<const Birth>() : state_.added;
     const std::int64_t first_added = ranks_.sum_before(std::ssize(added));
     ranks_.together([&] {
@@ -63,7 +64,8 @@ class Rounds {
 
  private:
   void track_at_once() {
-    ranks_.together([&] { state_.post.pack(outgoing_, [&](const Banked& one) { return setup_.shares.rank_for(one); }); });
+    ranks_.together(
+        [&] { state_.post.pack(outgoing_, [&](const Banked& one) { return setup_.shares.rank_for(one); }); });
     state_.post.deliver();
     ranks_.together([&] {
       std::vector<Births> births;

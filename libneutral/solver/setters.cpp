@@ -67,15 +67,14 @@ void reshape_source(SolverState& state, std::int64_t source, Strengths given, Pe
       fetched = state.backend->fetch(key, strength);
       strength = cell_array(fetched.data(), setup.axes.mesh());
     }
-    const auto make = [&](const double* density) { shape = make_shape(key, strength, per, setup.axes, density, setup.team); };
+    const auto make = [&](const double* density) {
+      shape = make_shape(key, strength, per, setup.axes, density, setup.team);
+    };
     per == Per::mass ? state.backend->read_cells([&](const CellsView& cells) { make(cells.density); }) : make(nullptr);
   });
-  state.sum_over_blocks({&shape.sum, 1});
+  add_up(key, shape, setup.axes, setup.team, state.blocks);
   if (!state.ranks.same(shape.sum) || !state.ranks.same(static_cast<double>(source))) {
     throw InputError(key, "the ranks differ. All must set the same source, and replicated ranks the same strengths.");
-  }
-  if (shape.sum > limits::magnitude) {
-    throw InputError(key, fmt::format("the strengths add up to {}. The limit is {}.", shape.sum, limits::magnitude));
   }
   strength_of(state.sources[source]) = shape.sum;
   state.shapes.at(source) = std::move(shape);

@@ -28,7 +28,8 @@ SourceShapes make_shapes(const std::vector<Source>& sources, const Setup& setup)
 
 void require_same_on_all(const Ranks& ranks, const Fingerprint& fingerprint, const Options& options) {
   const auto require = [&](std::string_view key, double value) {
-    if (!ranks.same(value)) throw InputError(std::string(key), "differs from rank to rank. All ranks must give the same.");
+    if (!ranks.same(value))
+      throw InputError(std::string(key), "differs from rank to rank. All ranks must give the same.");
   };
   for (std::size_t part = 0; part < fingerprint.size(); ++part) {
     require(fingerprint_parts[part], static_cast<double>(fingerprint[part] >> 11));
@@ -65,13 +66,14 @@ SolverState::SolverState(const Problem& problem, const Options& options) : ranks
 
   require_same_on_all(ranks, fingerprint, setup->options);
   if (setup->options.parallel == Parallel::decomposed) {
+    blocks = ranks;
     owners = std::make_unique<Owners>(problem.mesh.shape(), setup->axes.block(), ranks);
   }
-  sum_over_blocks(zone_volumes);
+  blocks.sum(zone_volumes);
   zones_measured = true;
   setup->scoring.require_zones_filled(zone_volumes, problem.regions.empty() || !mixing_names.empty());
   for (auto& [source, shape] : shapes) {
-    sum_over_blocks({&shape.sum, 1});
+    add_up(shape_key(source), shape, setup->axes, setup->team, blocks);
     const bool given = std::exchange(sources[source].shape, CellValues()) != CellValues();
     if (ranks.sum(given && shape.sum == 0.0 ? 1.0 : 0.0) > 0.0) {
       throw InputError(shape_key(source), "is 0 in every cell. At least one must be > 0.");
@@ -82,16 +84,18 @@ SolverState::SolverState(const Problem& problem, const Options& options) : ranks
 int SolverState::part_of(const std::string& key, std::string_view material) const {
   const auto found = std::ranges::find(mixing_names, material);
   if (found != mixing_names.end()) return static_cast<int>(found - mixing_names.begin());
-  throw InputError(key, fmt::format("is '{}'. It must be a material whose `mixes` is set in the problem: {}{}.", material,
-                                    fmt::join(mixing_names, ", "), mixing_names.empty() ? "there are none" : ""));
+  throw InputError(key,
+                   fmt::format("is '{}'. It must be a material whose `mixes` is set in the problem: {}{}.", material,
+                               fmt::join(mixing_names, ", "), mixing_names.empty() ? "there are none" : ""));
 }
 
 void SolverState::measure_zones() {
   if (zones_measured) return;
   ranks.together([&] {
-    backend->read_cells([&](const CellsView& cells) { zone_volumes = setup->scoring.zone_volumes(setup->axes, cells); });
+    backend->read_cells(
+        [&](const CellsView& cells) { zone_volumes = setup->scoring.zone_volumes(setup->axes, cells); });
   });
-  sum_over_blocks(zone_volumes);
+  blocks.sum(zone_volumes);
   zones_measured = true;
 }
 

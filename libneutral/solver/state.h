@@ -46,15 +46,12 @@ struct SolverState {
     ranks.together([&] { make = prepare(); });
     ranks.together(make);
   }
-  /// Turns each rank's sums over its own cells into the whole mesh's.
-  void sum_over_blocks(std::span<double> values) const {
-    if (setup->decomposed()) ranks.sum(values);
-  }
   void measure_zones();
   /// A material's place among those that mix. Throws InputError for `key` if it is not one.
   [[nodiscard]] int part_of(const std::string& key, std::string_view material) const;
 
   Ranks ranks;
+  Ranks blocks{nullptr};  ///< those that hold other cells: all in a decomposed run, and otherwise none
   Post post;
   std::unique_ptr<Setup> setup;
   std::unique_ptr<Owners> owners;  ///< in a decomposed run

@@ -32,9 +32,8 @@ StepBirths plan_births(const SolverState& state, StepSources& sources) {
   std::int64_t of_boxes = 0;
   StepBirths births;
   if (const double in_boxes = sources.box_neutrons(); in_boxes > 0.0) {
-    // It is rounded at no simple fraction, where the last bit of a sum of cells would decide.
-    const double share = static_cast<double>(particles) * (in_boxes / (in_boxes + in_cells)) + 0.4321;
-    of_boxes = std::max(static_cast<std::int64_t>(share), batches);
+    const double share = static_cast<double>(particles) * (in_boxes / (in_boxes + in_cells));
+    of_boxes = std::max(static_cast<std::int64_t>(std::round(share)), batches);
     births.boxes = births_of_boxes(of_boxes, batches, in_boxes);
   }
   if (in_cells == 0.0) return births;
@@ -42,11 +41,11 @@ StepBirths plan_births(const SolverState& state, StepSources& sources) {
   const auto mean = static_cast<double>(std::max(particles - of_boxes, least_by_cell * batches));
   std::vector<double> counts;
   state.ranks.together([&] {
-    births.cells = sample_cells(state.shapes,
-                                {setup.axes, setup.team, setup.options.seed, state.now.steps + 1, batches, mean}, sources);
+    births.cells = sample_cells(
+        state.shapes, {setup.axes, setup.team, setup.options.seed, state.now.steps + 1, batches, mean}, sources);
     for (const Births& batch : births.cells) counts.push_back(static_cast<double>(batch.count));
   });
-  state.sum_over_blocks(counts);
+  state.blocks.sum(counts);
   for (Births& batch : births.cells) batch.weight = in_cells / std::max(counts[batch.batch], 1.0);
   return births;
 }
@@ -118,7 +117,8 @@ void control_population(const SolverState& state, StepOutcome& outcome) {
     changes = state.backend->control(targets);
   });
   sum_over_ranks(state.ranks, changes);
-  for (std::size_t batch = 0; batch < outcome.batches.size(); ++batch) add_to(outcome.batches[batch], changes.batches[batch]);
+  for (std::size_t batch = 0; batch < outcome.batches.size(); ++batch)
+    add_to(outcome.batches[batch], changes.batches[batch]);
   outcome.alive = changes.alive;
 }
 

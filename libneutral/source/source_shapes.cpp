@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <numeric>
 
 #include "random/stream.h"
@@ -61,13 +63,53 @@ SourceShape make_shape(const std::string& key, CellArray<const double> values, P
     const double volume = per == Per::cell ? 1.0 : axes.volume(cell);
     at(weights, cell) = at(values, cell) * (per == Per::mass ? volume * at(densities, cell) : volume);
   });
-  std::vector<double> sums(pieces_of(mesh.cell_count()));
-  team.for_each(std::ssize(sums), [&](std::int64_t piece, int /*thread*/) {
-    const std::int64_t first = piece * cells_per_piece;
-    sums[piece] = std::reduce(weights.data + first, weights.data + std::min(first + cells_per_piece, mesh.cell_count()));
-  });
-  shape.sum = std::reduce(sums.begin(), sums.end());
   return shape;
+}
+
+void add_up(const std::string& key, SourceShape& shape, const Axes& axes, const Team& team, const Ranks& blocks) {
+  const std::span<const double> weights = shape.weights.span();
+  std::mutex mutex;
+  const auto for_each_piece = [&](const auto& visit) {
+    team.for_each(pieces_of(std::ssize(weights)), [&](std::int64_t piece, int /*thread*/) {
+      const auto rest = weights.subspan(piece * cells_per_piece);
+      visit(rest.first(std::min<std::size_t>(rest.size(), cells_per_piece)));
+    });
+  };
+  double greatest = 0.0;
+  for_each_piece([&](std::span<const double> piece) {
+    const double most = std::ranges::max(piece);
+    const std::scoped_lock lock(mutex);
+    greatest = std::max(greatest, most);
+  });
+  blocks.max({&greatest, 1});
+  if (greatest > limits::magnitude) {
+    throw InputError(key, fmt::format("gives a cell a strength of {}. The limit is {}.", greatest, limits::magnitude));
+  }
+
+  // Each weight is cut into parts that are multiples of fixed powers of two, so coarse that all their sums are exact.
+  const int headroom = 1 + static_cast<int>(std::bit_width(static_cast<std::uint64_t>(axes.whole_cells())));
+  std::array<double, 4> shifts{};
+  int exponent = 0;
+  std::frexp(greatest, &exponent);
+  for (double& shift : shifts) {
+    shift = std::ldexp(1.5, exponent + headroom);
+    exponent += headroom - 52;
+  }
+  std::array<double, 4> sums{};
+  for_each_piece([&](std::span<const double> piece) {
+    std::array<double, 4> own{};
+    for (double rest : piece) {
+      for (std::size_t n = 0; n < own.size(); ++n) {
+        const double part = (rest + shifts[n]) - shifts[n];
+        own[n] += part;
+        rest -= part;
+      }
+    }
+    const std::scoped_lock lock(mutex);
+    std::ranges::transform(sums, own, sums.begin(), std::plus());
+  });
+  blocks.sum(sums);
+  shape.sum = std::accumulate(sums.rbegin(), sums.rend(), 0.0);
 }
 
 double shaped_neutrons(const SourceShapes& shapes, const StepSources& sources) {

@@ -10,6 +10,7 @@
 #include "bank/census.h"
 #include "mesh/axes.h"
 #include "mesh/cells.h"
+#include "parallel/ranks.h"
 #include "source/sources.h"
 
 namespace neutral::core {
@@ -24,9 +25,13 @@ struct SourceShape {
 using SourceShapes = std::map<std::size_t, SourceShape>;
 
 /// Takes values that are given for each cell, for its volume, or for its mass by `density`. It throws InputError for
-/// `key` if one is not allowed. The sum is that of these cells alone, and has the same bits at any number of threads.
+/// `key` if one is not allowed. The sum is left to add_up().
 SourceShape make_shape(const std::string& key, CellArray<const double> values, Per per, const Axes& axes,
                        const double* density, const Team& team);
+
+/// Collective. Sets a shape's sum, over the cells of `blocks`. It has the same bits however threads and ranks share
+/// those, and so have the weights of the particles. Throws InputError for `key` if it is too large.
+void add_up(const std::string& key, SourceShape& shape, const Axes& axes, const Team& team, const Ranks& blocks);
 
 struct CellSampling {
   const Axes& axes;

@@ -2,6 +2,7 @@
 
 // All that the tests share.
 
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
