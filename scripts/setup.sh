@@ -8,7 +8,7 @@ root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 {
   program_packages=(g++ cmake ninja-build librandom123-dev libpcg-cpp-dev libhwy-dev libtomlplusplus-dev libcli11-dev
     libfmt-dev libxxhash-dev nlohmann-json3-dev libpugixml-dev libhdf5-dev)
-  test_packages=(libgtest-dev libgmock-dev librapidcheck-dev qemu-user gfortran pkgconf)
+  test_packages=(libgtest-dev libopenmpi-dev openmpi-bin libgmock-dev librapidcheck-dev qemu-user gfortran pkgconf)
 }
 
 have() { command -v "$1" >/dev/null; }

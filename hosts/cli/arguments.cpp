@@ -21,8 +21,7 @@ std::vector<io::Flag> flags_of(Command command) {
   }
   for (const io::RunOption& option : io::run_options()) {
     if (command == Command::sweep && option.role == Role::output) continue;
-    flags.push_back({std::string(option.name), option.values, std::string(option.help),
-                     option.role == Role::lacking ? Kind::hidden : Kind::option});
+    flags.push_back({std::string(option.name), option.values, std::string(option.help)});
   }
   return flags;
 }

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "arguments.h"
+#include <memory>
+
+#include "neutral/communicator.h"
 
 namespace neutral::cli {
 
-/// Carries out the command. It throws if that fails.
-void execute(const Arguments& arguments);
+/// Carries out a command line, on all ranks of `world` or, with none, in this process. It throws on all if that fails.
+void execute(int argc, const char* const* argv, const std::shared_ptr<Communicator>& world);
 
 }  // namespace neutral::cli

@@ -1,9 +1,11 @@
-#include "arguments.h"
 #include "commands.h"
+#include "launch.h"
 #include "neutral/io/program.h"
 
 int main(int argc, char** argv) {
-  return neutral::io::run_program("neutral", [argc, argv] {
-    if (const auto arguments = neutral::cli::parse_arguments(argc, argv)) neutral::cli::execute(*arguments);
+  using namespace neutral;
+  cli::Launch launch;  // outlives the report of an error
+  return io::run_program("neutral", [&] {
+    launch.run([&](const std::shared_ptr<Communicator>& world) { cli::execute(argc, argv, world); });
   });
 }

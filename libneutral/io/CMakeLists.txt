@@ -56,11 +56,15 @@ add_library(neutral_io
   nuclear/nuclide_file.cpp
   transport/agreement.cpp
   transport/as_run.cpp
+  transport/cell_files.cpp
+  transport/checkpoint_file.cpp
+  transport/checkpoints.cpp
   transport/deck.cpp
   transport/evaluated_materials.cpp
   transport/geometry.cpp
   transport/materials.cpp
   transport/params_deck.cpp
+  transport/ranks.cpp
   transport/result_file.cpp
   transport/run.cpp
   transport/run_options.cpp
@@ -74,6 +78,8 @@ add_library(neutral_io
   transport/tallies.cpp)
 add_library(neutral::io ALIAS neutral_io)
 target_link_libraries(neutral_io PUBLIC neutral::io_common neutral::neutral PRIVATE fmt::fmt HDF5::HDF5 pugixml::pugixml ${CMAKE_DL_LIBS})
+target_include_directories(neutral_io PRIVATE ${PROJECT_SOURCE_DIR}/libneutral)
+target_include_directories(neutral_io SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
 
 foreach(target neutral_io_common neutral_io)
   # Nothing here is hot, and this level compiles much faster.

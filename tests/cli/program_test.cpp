@@ -134,7 +134,7 @@ TEST_F(Program, BadInputExitsWithTwoAndChangesNoFile) {
       {{"run", "d.toml", "--particles", "-5", "--json"}, "command line: --particles: "},
       {{"run", "d.toml", "--threads", "many"}, "--threads: is \"many\""},
       {{"run", "d.toml", "--tracker", "fast"}, "--tracker: "},
-      {{"run", "d.toml", "--parallel", "replicated"}, "this version lacks MPI"},
+      {{"run", "d.toml", "--parallel", "split"}, "--parallel: "},
       {{"run", "d.toml", "--plugin", "missing.so"}, "--plugin: "},
       // With so many particles, these end only if the fault is found before the run.
       {{"run", "d.toml", "--particles", "1e12", "--output", "no/d.h5"}, "--output: cannot write \"no/d.h5\""},

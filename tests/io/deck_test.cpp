@@ -223,8 +223,13 @@ TEST_F(TomlDeck, AFaultNamesItsFileLineKeyAndRule) {
       {"[run]", "[time]\nedges = [0,\n2, 1]\n[run]", "d.toml:18: time.edges.2", "above the edge before it"},
       {"[run]", "[time]\nedges = [1, 2]\n[run]", "d.toml:17: time.edges.0", "where the clock starts"},
       {"batches = 4", "plugin = \"x.so\"", "d.toml:18: run.plugin", "cannot load code"},
-      {"batches = 4", "restart = \"x\"", "d.toml:18: run.restart", "this version lacks"},
-      {"energy = 1e6", "shape = {}", "d.toml:15: sources.0.shape", "this version lacks"},
+      {"batches = 4", "checkpoint_interval = 5", "d.toml:18: run.checkpoint_interval", "no effect"},
+      {"batches = 4", "checkpoint_interval = nan", "d.toml:18: run.checkpoint_interval", "at least 0"},
+      {"batches = 4", "parallel = \"decompose\"", "d.toml:18: run.parallel", "mean \"decomposed\""},
+      {"point = [0.05, 0.05]", "shape = \"host\"", "d.toml:14: sources.0.shape", "no host code"},
+      {"point = [0.05, 0.05]", "shape = 1", "d.toml:14: sources.0.shape", "dataset"},
+      {"energy = 1e6", "shape = {}", "d.toml:15: sources.0.shape", "point"},
+      {"mass_ratio = 6", "mass_ratio = 6\nmixes = 1", "d.toml:6: materials.water.mixes", "true"},
   };
   for (const Fault& fault : faults) {
     const std::string message = refusal([&] { load(write("d.toml", replaced(small_deck, fault.from, fault.to))); });

@@ -134,6 +134,18 @@ Object open_cells(const std::filesystem::path& file, const std::string& name, co
   return dataset;
 }
 
+/// The same cells in a dataset, which may have its extents of 1 elsewhere than the `mesh` has.
+Slab slab_in(const Object& dataset, const Extents& mesh, const Slab& slab) {
+  Slab found;
+  std::size_t axis = 0;
+  for (const std::size_t extent : dataset.extents()) {
+    while (extent > 1 && mesh[axis] == 1) ++axis;
+    found.first.push_back(extent > 1 ? slab.first[axis] : 0);
+    found.extents.push_back(extent > 1 ? slab.extents[axis++] : 1);
+  }
+  return found;
+}
+
 std::string unreadable(const std::filesystem::path& file, const std::string& dataset, const Failure& failure) {
   return fmt::format(R"(cannot use the dataset {} of "{}": {}.)", excerpt(dataset), file.string(), failure.what());
 }
@@ -152,9 +164,10 @@ CellDataset::CellDataset(const Node& node, Extents extents, InputFiles& files)
   }
 }
 
-std::vector<double> CellDataset::read() const {
+std::vector<double> CellDataset::read(const Slab& slab) const {
   try {
-    return open_cells(file_, dataset_, extents_).values(count_of(extents_));
+    const Object dataset = open_cells(file_, dataset_, extents_);
+    return dataset.values(slab_in(dataset, extents_, slab));
   } catch (const Failure& failure) {
     throw BadInput(origin_, key_, unreadable(file_, dataset_, failure));
   }

@@ -1,8 +1,10 @@
 #include "neutral/io/command_line.h"
 
 #include <CLI/CLI.hpp>
+#include <sstream>
 
 #include "neutral/io/deck_tree.h"
+#include "neutral/io/program.h"
 #include "neutral/io/text.h"
 
 namespace neutral::io {
@@ -21,8 +23,7 @@ void add_command(CLI::App& app, const Command& wanted) {
   }
   for (const Flag& flag : wanted.flags) {
     CLI::Option* option = add_text(command, option_flag(flag.name), flag.values, flag.help);
-    if (flag.kind == Flag::Kind::own) continue;
-    option->group(flag.kind == Flag::Kind::hidden ? "" : "Options that can also stand in the deck's [run] table");
+    if (flag.kind == Flag::Kind::option) option->group("Options that can also stand in the deck's [run] table");
   }
 }
 
@@ -82,7 +83,9 @@ std::optional<CommandLine> parse_command_line(const std::string& program, const 
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
-    app.exit(request);
+    std::ostringstream text;
+    app.exit(request, text);
+    print(text.str());
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     throw BadInput(option_origin({}), {}, std::string(error.what()) + ". See " + program + " --help.");

@@ -24,13 +24,21 @@ Id text_type() {
   return type;
 }
 
-void write_dataset(hid_t file, const std::string& name, hid_t type, const Id& space, const void* data) {
+Id create_dataset(hid_t file, const std::string& name, hid_t type, const Id& space) {
   const Id links(H5Pcreate(H5P_LINK_CREATE));
   checked(H5Pset_create_intermediate_group(links.get(), 1));
   checked(H5Pset_char_encoding(links.get(), H5T_CSET_UTF8));
-  Id dataset(H5Dcreate2(file, name.c_str(), type, space.get(), links.get(), H5P_DEFAULT, H5P_DEFAULT));
+  return Id(H5Dcreate2(file, name.c_str(), type, space.get(), links.get(), H5P_DEFAULT, H5P_DEFAULT));
+}
+
+void write_dataset(hid_t file, const std::string& name, hid_t type, const Id& space, const void* data) {
+  Id dataset = create_dataset(file, name, type, space);
   checked(H5Dwrite(dataset.get(), type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
   dataset.close();
+}
+
+void copy_group(hid_t from, hid_t to, const std::string& group) {
+  checked(H5Ocopy(from, group.c_str(), to, group.c_str(), H5P_DEFAULT, H5P_DEFAULT));
 }
 
 void write_attribute(hid_t file, const std::string& object, const std::string& name, hid_t type, const void* data) {
@@ -51,14 +59,16 @@ void writing(const std::string& file, const Work& work) {
 
 }  // namespace
 
-Hdf5Writer::Hdf5Writer(const StagedFile& file, std::string name) : name_(std::move(name)) {
+Hdf5Writer::Hdf5Writer(const StagedFile& file, std::string name, std::int64_t own_bytes) : name_(std::move(name)) {
   silence_errors();
-  file.open_with([this](const std::filesystem::path& path) {
+  file.open_with([&](const std::filesystem::path& path) {
     writing(name_, [&] {
       // A staged file has its own lock, which on a network file system would be in the way of HDF5's.
       const Id access(H5Pcreate(H5P_FILE_ACCESS));
       checked(H5Pset_file_locking(access.get(), false, true));
-      file_ = checked(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.get()));
+      const Id creation(H5Pcreate(H5P_FILE_CREATE));
+      checked(H5Pset_userblock(creation.get(), own_bytes));
+      file_ = checked(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation.get(), access.get()));
     });
   });
 }
@@ -69,13 +79,32 @@ Hdf5Writer::~Hdf5Writer() {
 
 void Hdf5Writer::write(const std::string& dataset, std::span<const double> values, const Extents& extents,
                        const std::string& units) {
-  writing(name_, [&] {
-    const std::vector<hsize_t> sizes(extents.begin(), extents.end());
-    const Id space(H5Screate_simple(static_cast<int>(sizes.size()), sizes.data(), nullptr));
-    if (H5Sget_simple_extent_npoints(space.get()) != std::ssize(values)) throw Failure(dataset + " has the wrong size");
-    write_dataset(file_, dataset, H5T_NATIVE_DOUBLE, space, values.data());
-  });
+  create(dataset, extents, units);
+  write(dataset, values, Slab{Extents(extents.size()), extents});
+}
+
+void Hdf5Writer::create(const std::string& dataset, const Extents& extents, const std::string& units) {
+  writing(name_, [&] { create_dataset(file_, dataset, H5T_NATIVE_DOUBLE, h5::space_of(extents)).close(); });
   set_attribute(dataset, "units", units);
+}
+
+void Hdf5Writer::write(const std::string& dataset, std::span<const double> values, const Slab& slab) {
+  writing(name_, [&] {
+    const Id given = h5::space_of(slab.extents);
+    if (H5Sget_simple_extent_npoints(given.get()) != std::ssize(values)) throw Failure(dataset + " has the wrong size");
+    Id target(H5Dopen2(file_, dataset.c_str(), H5P_DEFAULT));
+    checked(H5Dwrite(target.get(), H5T_NATIVE_DOUBLE, given.get(), h5::select(target.get(), slab).get(), H5P_DEFAULT,
+                     values.data()));
+    target.close();
+  });
+}
+
+void Hdf5Writer::copy(const std::string& group, const Hdf5Writer& from) {
+  writing(name_, [&] { copy_group(from.file_, file_, group); });
+}
+
+void Hdf5Writer::copy(const std::string& group, const std::filesystem::path& from) {
+  writing(name_, [&] { copy_group(h5::open_to_read(from).get(), file_, group); });
 }
 
 void Hdf5Writer::write(const std::string& dataset, const std::string& text) {

@@ -10,6 +10,9 @@
 #include <string>
 #include <system_error>
 #include <utility>
+#include <vector>
+
+#include "neutral/io/hdf5.h"
 
 namespace neutral::io::h5 {
 
@@ -52,6 +55,21 @@ class Id {
  private:
   hid_t id_;
 };
+
+inline Id space_of(const Extents& extents) {
+  const std::vector<hsize_t> sizes(extents.begin(), extents.end());
+  return Id(H5Screate_simple(static_cast<int>(sizes.size()), sizes.data(), nullptr));
+}
+
+/// A dataset's space, with a slab selected.
+inline Id select(hid_t dataset, const Slab& slab) {
+  Id space(H5Dget_space(dataset));
+  if (slab.first.empty()) return space;
+  const std::vector<hsize_t> first(slab.first.begin(), slab.first.end());
+  const std::vector<hsize_t> sizes(slab.extents.begin(), slab.extents.end());
+  checked(H5Sselect_hyperslab(space.get(), H5S_SELECT_SET, first.data(), nullptr, sizes.data(), nullptr));
+  return space;
+}
 
 inline void silence_errors() { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); }
 

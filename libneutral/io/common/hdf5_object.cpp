@@ -125,15 +125,28 @@ std::vector<std::size_t> Object::extents() const {
   });
 }
 
+void Object::read(std::span<double> values, hid_t in_memory, hid_t in_file) const {
+  try {
+    if (!values.empty()) checked(H5Dread(id_.get(), H5T_NATIVE_DOUBLE, in_memory, in_file, H5P_DEFAULT, values.data()));
+  } catch (const Failure&) {
+    require_filters(id_.get());
+    throw;
+  }
+}
+
 std::vector<double> Object::values(std::int64_t most) const {
   return reading("values", [&] {
     std::vector<double> found(count_of(Id(H5Dget_space(id_.get())), most));
-    try {
-      if (!found.empty()) checked(H5Dread(id_.get(), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, found.data()));
-    } catch (const Failure&) {
-      require_filters(id_.get());
-      throw;
-    }
+    read(found, H5S_ALL, H5S_ALL);
+    return found;
+  });
+}
+
+std::vector<double> Object::values(const Slab& slab) const {
+  return reading("values", [&] {
+    const Id wanted = space_of(slab.extents);
+    std::vector<double> found(checked(H5Sget_simple_extent_npoints(wanted.get())));
+    read(found, wanted.get(), select(id_.get(), slab).get());
     return found;
   });
 }

@@ -42,6 +42,7 @@ class Object {
   [[nodiscard]] std::vector<std::size_t> extents() const;
   /// All of a dataset, the last index fastest. A damaged file can claim any size, so there is a `most`.
   [[nodiscard]] std::vector<double> values(std::int64_t most = limits::table_points) const;
+  [[nodiscard]] std::vector<double> values(const Slab& slab) const;
   [[nodiscard]] Rows rows(std::size_t count) const;
 
   /// Refuses a number that has a fraction or does not fit.
@@ -51,6 +52,7 @@ class Object {
  private:
   Object(Id id, std::string path) : id_(std::move(id)), path_(std::move(path)) {}
   [[nodiscard]] std::vector<double> numbers(const char* attribute) const;
+  void read(std::span<double> values, hid_t in_memory, hid_t in_file) const;
   template <class Work>
   auto reading(std::string_view what, const Work& work) const;
 

@@ -26,7 +26,7 @@ void tighten_by_group(MemoryLimit& limit, const std::filesystem::path& root, std
 
 }  // namespace
 
-MemoryLimit memory_limit() {
+MemoryLimit memory_limit(int ranks) {
   MemoryLimit limit{static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE)),
                     "this machine's memory"};
   std::ifstream groups("/proc/self/cgroup");
@@ -37,16 +37,17 @@ MemoryLimit memory_limit() {
       tighten_by_group(limit, "/sys/fs/cgroup/memory", group.relative_path(), "memory.limit_in_bytes");
     }
   }
+  if (ranks > 1) limit = {limit.bytes / ranks, fmt::format("a rank's share (1/{}) of {}", ranks, limit.set_by)};
   rlimit process{};
   if (getrlimit(RLIMIT_AS, &process) == 0) tighten(limit, static_cast<double>(process.rlim_cur), "ulimit -v");
   if (getrlimit(RLIMIT_DATA, &process) == 0) tighten(limit, static_cast<double>(process.rlim_cur), "ulimit -d");
   return limit;
 }
 
-void require_memory(double bytes, const Origin& origin, std::string_view key, std::string_view advice) {
+void require_memory(double bytes, const Origin& origin, std::string_view key, std::string_view advice, int ranks) {
   // Finding the limit reads several files, and a process that has started at all has this much.
   if (bytes < 1e7) return;
-  const MemoryLimit limit = memory_limit();
+  const MemoryLimit limit = memory_limit(ranks);
   if (bytes <= limit.bytes) return;
   throw BadInput(origin, key,
                  fmt::format("needs an estimated {} of memory, but {} is {}. {}", format_bytes(bytes), limit.set_by,

@@ -135,12 +135,6 @@ void Node::exclude(const Names& these, const Names& those) const {
   }
 }
 
-void Node::lacks(const Names& names, std::string_view feature) const {
-  for (const std::string_view member : names) {
-    if (const auto found = find(member)) found->fail(fmt::format("this version lacks {}.", feature));
-  }
-}
-
 void Node::fail(std::string_view reason) const { throw BadInput(origin(), key_, reason); }
 
 void Node::must_be(std::string_view wanted) const {

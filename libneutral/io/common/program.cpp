@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cmath>
 #include <csignal>
@@ -17,10 +18,32 @@
 namespace neutral::io {
 namespace {
 
-void to_standard_error(std::string_view text) { static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr)); }
+/// Constant-initialised and never destroyed, since a signal may arrive at any time.
+struct Process {
+  const char* name = "";
+  std::atomic<bool> quiet = false;
+  std::atomic<bool> signals_held = false;
+  std::atomic<int> signal = 0;  ///< the first that came
+} process;
+
+void to_standard_error(std::string_view text) {
+  if (!process.quiet) static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
+}
+
+void end_by(int signal) {
+  StagedFile::abandon_all();
+  to_standard_error(fmt::format("{}{}: interrupted.\n", isatty(STDERR_FILENO) != 0 ? "\n" : "", process.name));
+  // Ending by the signal itself tells a calling script to stop too.
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  sigset_t one;
+  sigemptyset(&one);
+  sigaddset(&one, signal);
+  pthread_sigmask(SIG_UNBLOCK, &one, nullptr);
+  static_cast<void>(std::raise(signal));
+}
 
 /// A thread of its own takes the signals, so that they act at once whatever the other threads are doing.
-void watch_signals(const char* name) {
+void watch_signals() {
   sigset_t watched;
   sigemptyset(&watched);
   sigaddset(&watched, SIGINT);
@@ -32,15 +55,13 @@ void watch_signals(const char* name) {
   // A file size limit then fails the write, as a full disk does.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 
-  std::thread([watched, name] {
+  std::thread([watched] {
     int signal = 0;
     sigwait(&watched, &signal);
-    StagedFile::abandon_all();
-    to_standard_error(fmt::format("{}{}: interrupted.\n", isatty(STDERR_FILENO) != 0 ? "\n" : "", name));
-    // Ending by the signal itself tells a calling script to stop too.
-    static_cast<void>(std::signal(signal, SIG_DFL));
-    pthread_sigmask(SIG_UNBLOCK, &watched, nullptr);
-    static_cast<void>(std::raise(signal));
+    process.signal = signal;
+    // Launchers pass on a signal that the whole process group has had already.
+    for (const Stopwatch clock; process.signals_held && clock.seconds() < 1.0;) sigwait(&watched, &signal);
+    end_by(signal);
   }).detach();
 }
 
@@ -56,7 +77,8 @@ int run_program(const char* name, const std::function<void()>& body) {
   const auto report = [name](const char* message) { to_standard_error(fmt::format("{}: {}\n", name, message)); };
   try {
     skip_hdf5_cleanup_at_exit();
-    watch_signals(name);
+    process.name = name;
+    watch_signals();
     body();
     return exit_done;
   } catch (const BadInput& error) {
@@ -70,7 +92,17 @@ int run_program(const char* name, const std::function<void()>& body) {
   return exit_failed;
 }
 
+void keep_quiet(bool quiet) { process.quiet = quiet; }
+
+void hold_signals(bool held) {
+  process.signals_held = held;
+  if (!held && signal_waits()) end_by(process.signal);
+}
+
+bool signal_waits() { return process.signal != 0; }
+
 void print(std::string_view text) {
+  if (process.quiet) return;
   // A closed pipe must not end the process while it has staged files.
   const auto previous = std::signal(SIGPIPE, SIG_IGN);
   const bool written = std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;

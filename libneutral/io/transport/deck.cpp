@@ -29,18 +29,6 @@ Value overridden(Value tree, const std::vector<Override>& overrides) {
   return tree;
 }
 
-Solver make_solver(const Deck& deck, Problem problem, const Options& options) {
-  try {
-    for (const DensityFile& file : deck.density_files) {
-      const CellValues values = std::make_shared<const std::vector<double>>(file.dataset.read());
-      for (const std::size_t region : file.regions) problem.regions[region].density = values;
-    }
-    return Solver(problem, options);
-  } catch (const InputError& error) {
-    throw locate(deck, error);
-  }
-}
-
 Plan plan_of(const Deck& deck) {
   try {
     return plan(deck.problem, deck.run.options, deck.timing());
@@ -68,19 +56,27 @@ void require_emission(const Node& sources, const Deck& deck) {
 void estimate_memory(Deck& deck) {
   constexpr double program_bytes = 30e6;
   constexpr double bytes_per_step = 10e3;  // its report, in the summary's tree and text
-  const bool errors = deck.problem.tallies.cell_errors && deck.plan.options.batches > 1;
-  // One score at a time is fetched for writing.
-  const auto cell_arrays = static_cast<double>(deck.density_files.size() + (errors ? 2 : 1));
+  const Options& settled = deck.plan.options;
+  const Ranks ranks = deck.ranks();
+  const bool errors = deck.has_cell_errors();
+  // One score at a time is fetched for writing, and the first rank takes one block of it at a time from the others.
+  const auto cell_arrays = static_cast<double>(deck.cell_files.size() + (errors ? 2 : 1) + (settled.block ? 1 : 0));
   const auto cells = static_cast<double>(deck.problem.mesh.cell_count());
-  deck.memory_bytes = deck.plan.memory_bytes + program_bytes + table_bytes(deck.problem) +
-                      cell_arrays * cells * sizeof(double) + static_cast<double>(deck.time.count()) * bytes_per_step;
+  const auto own_cells =
+      settled.block ? static_cast<double>(mesh_of(deck.problem.mesh, *settled.block).cell_count()) : cells;
+  // A checkpoint passes through memory. It holds the census and the run's tallies, but not a step's copies of them.
+  const double solvers = deck.run.checkpoint || deck.run.restart ? 1.5 : 1.0;
+  deck.memory_bytes = solvers * deck.plan.memory_bytes + program_bytes + table_bytes(deck.problem) +
+                      cell_arrays * own_cells * sizeof(double) +
+                      static_cast<double>(deck.time.count()) * bytes_per_step;
 
   const std::string advice = fmt::format(
-      "It has {:g} cells and {:g} particles: use fewer{}.", cells, static_cast<double>(deck.plan.options.particles),
+      "It has {:g} cells and {:g} particles: use fewer{}{}.", cells, static_cast<double>(deck.plan.options.particles),
+      ranks.size() > 1 && !settled.block ? ", or --parallel decomposed, which gives each rank a part of the mesh" : "",
       errors ? ", or set tallies.cell_errors = false, which keeps one mesh in place of one for each batch" : "");
   const bool particles_dominate = deck.timing() == Timing::stepped && deck.plan.options.particles > 10 * cells;
   const char* const key = particles_dominate ? "run.particles" : "mesh";
-  require_memory(deck.memory_bytes, follow(deck.tree, key).value->origin, key, advice);
+  require_memory(deck.memory_bytes, follow(deck.tree, key).value->origin, key, advice, ranks.size_on_node());
   if (const auto& device = deck.plan.device; device && device->memory_bytes > device->memory_limit_bytes) {
     throw BadInput(
         follow(deck.tree, key).value->origin, key,
@@ -89,24 +85,23 @@ void estimate_memory(Deck& deck) {
   }
 }
 
-}  // namespace
-
-bool Deck::per_second() const {
-  const auto has_rate = [](const Source& source) { return std::holds_alternative<Rate>(source.emission); };
-  return timing() == Timing::steady && std::any_of(problem.sources.begin(), problem.sources.end(), has_rate);
+void check_checkpoints(const Node& run, Deck& deck) {
+  if (deck.hosted && (deck.run.checkpoint || deck.run.restart)) {
+    run.at(deck.run.restart ? "restart" : "checkpoint")
+        .fail("is for the program's own runs. A host calls write_checkpoint and read_checkpoint.");
+  }
+  if (deck.run.checkpoint_interval && !run.find("checkpoint")) {
+    run.at("checkpoint_interval").fail("has no effect without `checkpoint`, which names the file.");
+  }
+  if (deck.run.checkpoint && deck.time.count() == 1) {
+    deck.warnings.push_back(
+        placed_message(deck.run.checkpoint->origin, "run.checkpoint",
+                       "is written between steps, so this run of one step has none until its end."));
+  }
 }
 
-Extents Deck::extents() const { return extents_of(problem.mesh); }
-
-Deck read_deck(const std::filesystem::path& path, const std::vector<Override>& overrides, const Caller& caller) {
-  InputFiles files;
-  std::vector<Override> left = overrides;
-  Value tree = read_tree(path, left, files);
-  return read_deck(path, std::move(tree), std::move(files), caller, left);
-}
-
-Deck read_deck(const std::filesystem::path& path, Value tree, InputFiles files, const Caller& caller,
-               const std::vector<Override>& overrides) {
+Deck read_own_deck(const std::filesystem::path& path, Value tree, InputFiles files, const Caller& caller,
+                   const std::vector<Override>& overrides) {
   Deck deck;
   deck.path = path;
   deck.hosted = caller.hosted;
@@ -118,7 +113,7 @@ Deck read_deck(const std::filesystem::path& path, Value tree, InputFiles files, 
   deck.problem.mesh = read_bounded_mesh(root);
   read_materials(root, deck);
   if (const auto regions = root.find("regions")) read_regions(*regions, deck);
-  if (!deck.hosted || root.find("sources")) deck.problem.sources = read_sources(root.at("sources"), deck.problem.mesh);
+  if (!deck.hosted || root.find("sources")) read_sources(root.at("sources"), deck);
   if (const auto time = root.find("time")) deck.time = read_time(*time);
   if (const auto tallies = root.find("tallies")) read_tallies(*tallies, deck);
   try {
@@ -138,6 +133,33 @@ Deck read_deck(const std::filesystem::path& path, Value tree, InputFiles files, 
     for (const Region& region : deck.problem.regions) shapes.push_back(region.shape);
     deck.warnings = empty_region_warnings(*regions, shapes, deck.problem.mesh);
   }
+  check_checkpoints(root.at("run"), deck);
+  return deck;
+}
+
+}  // namespace
+
+bool Deck::per_second() const {
+  const auto has_rate = [](const Source& source) { return std::holds_alternative<Rate>(source.emission); };
+  return timing() == Timing::steady && std::any_of(problem.sources.begin(), problem.sources.end(), has_rate);
+}
+
+Extents Deck::extents() const { return extents_of(problem.mesh); }
+
+Deck read_deck(const std::filesystem::path& path, const std::vector<Override>& overrides, const Caller& caller) {
+  InputFiles files;
+  std::vector<Override> left = overrides;
+  Value tree;
+  Ranks(caller.options).together([&] { tree = read_tree(path, left, files); });
+  return read_deck(path, std::move(tree), std::move(files), caller, left);
+}
+
+Deck read_deck(const std::filesystem::path& path, Value tree, InputFiles files, const Caller& caller,
+               const std::vector<Override>& overrides) {
+  const Ranks ranks(caller.options);
+  Deck deck;
+  ranks.together([&] { deck = read_own_deck(path, std::move(tree), std::move(files), caller, overrides); });
+  deck.memory_bytes = ranks.max(deck.memory_bytes);
   return deck;
 }
 
@@ -147,18 +169,6 @@ RunSettings read_run_settings(const std::filesystem::path& path, const std::vect
   Value tree = read_tree(path, left, files);
   tree = overridden(std::move(tree), left);
   return read_run(Node(tree).at("run"));
-}
-
-Solver make_solver(const Deck& deck) { return make_solver(deck, deck.problem, deck.run.options); }
-
-void check_cells(const Deck& deck) {
-  if (deck.density_files.empty() && deck.problem.tallies.zones.empty()) return;
-  // The same cells and zones, with the least memory for scores.
-  Problem problem = deck.problem;
-  problem.tallies.cell_errors = false;
-  const Options& options = deck.run.options;
-  make_solver(deck, std::move(problem),
-              {.physics = options.physics, .batches = 1, .energy_floor = options.energy_floor, .tracker = "histories"});
 }
 
 BadInput locate(const Deck& deck, const InputError& error) {

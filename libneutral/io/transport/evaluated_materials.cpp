@@ -56,7 +56,7 @@ NuclearLibrary& EvaluatedReader::library(const Node& material) {
 
 decltype(Material::makeup) EvaluatedReader::read(const Node& material) {
   const Composition composition = read_composition(material);
-  if (!deck_.hosted && !is_used(material.name())) return OneSpeed{};
+  if (!deck_.hosted && !is_used(material.name()) && !material.find("mixes")) return OneSpeed{};
   try {
     Evaluated evaluated = library(material).material(composition);
     while (files_noted_ < library_->files_read().size()) deck_.files.add(library_->files_read()[files_noted_++]);

@@ -1,7 +1,6 @@
 // [boundary] and [[regions]].
 
-#include <algorithm>
-
+#include "cell_files.h"
 #include "neutral/limits.h"
 #include "sections.h"
 
@@ -21,17 +20,6 @@ void read_boundary(const Node& boundary, Mesh& mesh) {
   }
 }
 
-/// Regions that name one dataset share one copy of it.
-void add_density_file(const Node& density, Deck& deck) {
-  CellDataset dataset(density, deck.extents(), deck.files);
-  auto& files = deck.density_files;
-  auto known = std::find_if(files.begin(), files.end(), [&dataset](const DensityFile& file) {
-    return file.dataset.identity() == dataset.identity();
-  });
-  if (known == files.end()) known = files.insert(known, {std::move(dataset), {}});
-  known->regions.push_back(deck.problem.regions.size());
-}
-
 }  // namespace
 
 Mesh read_bounded_mesh(const Node& root) {
@@ -47,7 +35,7 @@ void read_regions(const Node& regions, Deck& deck) {
     if (region.material != "void" || node.find("density")) {
       const Node density = node.at("density");
       if (density.is_table()) {
-        add_density_file(density, deck);
+        add_cell_file(density, deck).regions.push_back(deck.problem.regions.size());
         region.density = CellValues{};
       } else {
         region.density = density.number();

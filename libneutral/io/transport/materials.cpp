@@ -41,6 +41,7 @@ decltype(Material::makeup) read_makeup(const Node& node, TableReader& tables, Ev
   const Names evaluated_keys{"nuclides", "elements", "enrichment", "fractions", "temperature"};
   Names keys = own_keys;
   keys.insert(keys.end(), evaluated_keys.begin(), evaluated_keys.end());
+  keys.emplace_back("mixes");
   node.allow(keys);
   node.exclude(own_keys, evaluated_keys);
   if (std::ranges::any_of(evaluated_keys, [&](std::string_view key) { return node.find(key).has_value(); })) {
@@ -71,7 +72,8 @@ void read_materials(const Node& root, Deck& deck) {
   EvaluatedReader evaluated(root, deck);
   if (const auto materials = root.find("materials")) {
     for (const Node& node : materials->members()) {
-      deck.problem.materials.push_back({node.name(), read_makeup(node, tables, evaluated)});
+      const std::optional<Node> mixes = node.find("mixes");
+      deck.problem.materials.push_back({node.name(), read_makeup(node, tables, evaluated), mixes && mixes->boolean()});
     }
   }
 }

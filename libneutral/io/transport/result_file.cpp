@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "neutral/io/run.h"
 #include "sections.h"
 
@@ -36,44 +38,89 @@ void write_zones(Hdf5Writer& file, const Deck& deck, const Solver& solver, Perio
   }
 }
 
-std::vector<XdmfField> write_scores(Hdf5Writer& file, const Deck& deck, const Solver& solver, Period period,
-                                    const std::string& group) {
+/// The mean of a score, and its error if it has one. The step is 0 for the whole run.
+std::vector<XdmfField> fields_of(const Deck& deck, Score score, std::int64_t step) {
+  const std::string label = (step == 0 ? "" : "step_") + std::string(name(score));
+  const std::string group = (step == 0 ? "/tallies/" : fmt::format("/steps/{}/", step)) + std::string(name(score));
+  std::vector<XdmfField> fields{{label, group + "/mean"}};
+  if (deck.has_cell_errors()) fields.push_back({label + "_std_err", group + "/std_err"});
+  return fields;
+}
+
+std::vector<XdmfField> fields_of(const Deck& deck, std::int64_t step) {
   std::vector<XdmfField> fields;
   for (const Score score : deck.problem.tallies.scores) {
-    const auto write = [&](const std::vector<double>& values, const char* dataset, const char* suffix) {
-      fields.push_back({fmt::format("{}{}{}", period == Period::run ? "" : "step_", name(score), suffix),
-                        fmt::format("{}/{}/{}", group, name(score), dataset)});
-      file.write(fields.back().dataset, values, deck.extents(), units_of(score, deck.per_second()));
-    };
-    const CellTally tally = solver.tally(score, period);
-    write(tally.mean, "mean", "");
-    if (!tally.std_err.empty()) write(tally.std_err, "std_err", "_std_err");
+    std::ranges::move(fields_of(deck, score, step), std::back_inserter(fields));
   }
   return fields;
+}
+
+/// Only the first rank has a `file`.
+void write_period(Hdf5Writer* file, const Deck& deck, const Solver& solver, Period period) {
+  const Ranks ranks = deck.ranks();
+  const std::int64_t step = period == Period::run ? 0 : solver.steps_taken();
+  ranks.on_first(
+      [&] { write_zones(*file, deck, solver, period, step == 0 ? "/zones" : fmt::format("/steps/{}/zones", step)); });
+  for (const Score score : deck.problem.tallies.scores) {
+    const CellTally tally = solver.tally(score, period);
+    const std::vector<XdmfField> fields = fields_of(deck, score, step);
+    for (std::size_t n = 0; n < fields.size(); ++n) {
+      ranks.on_first([&] { file->create(fields[n].dataset, deck.extents(), units_of(score, deck.per_second())); });
+      ranks.collect(solver, n == 0 ? tally.mean : tally.std_err,
+                    [&](const Block& block, std::span<const double> values) {
+                      file->write(fields[n].dataset, values, slab_of(block, deck.problem.mesh));
+                    });
+    }
+  }
 }
 
 }  // namespace
 
 std::vector<XdmfField> write_tallies(Hdf5Writer& file, const Deck& deck, const Solver& solver, Period period) {
-  const std::string step = period == Period::run ? "" : fmt::format("/steps/{}", solver.steps_taken());
-  write_zones(file, deck, solver, period, step + "/zones");
-  return write_scores(file, deck, solver, period, period == Period::run ? "/tallies" : step);
+  write_period(&file, deck, solver, period);
+  return fields_of(deck, period == Period::run ? 0 : solver.steps_taken());
 }
 
 std::filesystem::path output_path(const Deck& deck) { return deck.run.output.path(deck.path); }
 
-ResultFile::ResultFile(const Deck& deck)
-    : deck_(deck), file_(deck.run.output, deck.path, deck.files, deck.problem.mesh) {}
-
-void ResultFile::add_step(const Solver& solver) {
-  if (!deck_.each_step) return;
-  const std::int64_t step = solver.steps_taken();
-  file_.add_frame({deck_.time.edges[step], write_tallies(file_.hdf5(), deck_, solver, Period::last_step)});
+ResultFile::ResultFile(const Deck& deck) : deck_(deck), wanted_(!output_path(deck).empty()) {
+  if (!wanted_) return;
+  deck.ranks().on_first(
+      [&] { file_ = std::make_unique<MeshFile>(deck.run.output, deck.path, files_read(deck), deck.problem.mesh); });
 }
 
-std::vector<std::filesystem::path> ResultFile::finish(const Solver& solver) {
-  const std::vector<XdmfField> sums = write_tallies(file_.hdf5(), deck_, solver, Period::run);
-  return file_.finish(deck_as_run(deck_), "m, s, kg/m^3, eV", deck_.time.edges, sums);
+void ResultFile::add_step(const Solver& solver) {
+  if (!keeps_steps()) return;
+  const std::int64_t step = solver.steps_taken();
+  write_period(writer(), deck_, solver, Period::last_step);
+  deck_.ranks().on_first([&] { file_->add_frame({deck_.time.edges[step], fields_of(deck_, step)}); });
+  ++steps_kept_;
+}
+
+void ResultFile::add_steps(const std::filesystem::path& file, std::int64_t count, std::int64_t last) {
+  if (!keeps_steps() || count == 0) return;
+  deck_.ranks().on_first([&] {
+    writer()->copy("/steps", file);
+    for (std::int64_t step = last - count + 1; step <= last; ++step) {
+      file_->add_frame({deck_.time.edges[step], fields_of(deck_, step)});
+    }
+  });
+  steps_kept_ = count;
+}
+
+void ResultFile::copy_steps(Hdf5Writer& to) const {
+  if (steps_kept_ > 0) to.copy("/steps", *writer());
+}
+
+std::vector<std::filesystem::path> ResultFile::finish(const Solver& solver, const std::vector<std::string>& notes) {
+  if (!wanted_) return {};
+  write_period(writer(), deck_, solver, Period::run);
+  deck_.ranks().on_first([&] {
+    std::string text;
+    for (const std::string& note : notes) text += "# " + note + '\n';
+    file_->finish(text + deck_as_run(deck_), "m, s, kg/m^3, eV", deck_.time.edges, fields_of(deck_, 0));
+  });
+  return {output_path(deck_), xdmf_path(output_path(deck_))};
 }
 
 }  // namespace neutral::io

@@ -2,11 +2,55 @@
 
 #include <fmt/format.h>
 
-#include <optional>
-
+#include "checkpoints.h"
 #include "result_file.h"
 
 namespace neutral::io {
+namespace {
+
+/// The solver compares the ranks' problems. A difference in any of these would leave some waiting for the others.
+void require_one_run(const Deck& deck) {
+  deck.ranks().require_same(
+      fmt::format("{} {} {} {} {} {}", deck.time.count(), deck.each_step, output_path(deck).empty(),
+                  deck.run.checkpoint.has_value(), deck.run.restart.has_value(), deck.cell_files.size()),
+      "their steps, or in the files that they read and write");
+}
+
+/// Takes the step that follows those in the record, and adds it.
+void take_step(const Deck& deck, Solver& solver, const RunProgress& progress, RunRecord& record) {
+  const std::size_t step = record.steps.size() + 1;
+  const Monitor monitor = [&](double share) {
+    const auto taken = static_cast<double>(record.steps.size() - record.steps_restored);
+    if (progress) progress(step, (taken + share) / static_cast<double>(deck.time.count() - record.steps_restored));
+    return true;
+  };
+  try {
+    deck.ranks().together([&] {
+      record.steps.reserve(deck.time.count());
+      monitor(0.0);  // a short step may never call it
+    });
+    record.steps.push_back(solver.advance(deck.time.length(step, solver.time()), monitor));
+  } catch (const InputError& error) {
+    throw locate(deck, error);
+  } catch (const RunError& error) {
+    throw RunError(fmt::format("{}: step {} failed. {}", deck.path.string(), step, error.what()));
+  }
+}
+
+void sum_up(const Deck& deck, const Solver& solver, RunRecord& record) {
+  deck.ranks().together([&] {
+    for (const StepReport& step : record.steps) {
+      record.facets += step.facets;
+      record.collisions += step.collisions;
+      record.transport_seconds += step.seconds;
+    }
+    record.options = solver.options();
+    record.totals = solver.totals(Period::run);
+    record.zones = read_zones(deck, solver, Period::run);
+  });
+}
+
+}  // namespace
 
 std::vector<ZoneResult> read_zones(const Deck& deck, const Solver& solver, Period period) {
   std::vector<ZoneResult> results;
@@ -24,47 +68,50 @@ Extents extents_of(const Zone& zone, const ZoneTally& tally) {
   return extents;
 }
 
-RunRecord take_steps(const Deck& deck, Solver& solver, const RunProgress& progress,
-                     const std::function<void()>& after_step) {
+RunRecord take_steps(const Deck& deck, Solver& solver, const RunProgress& progress) {
   RunRecord record;
-  const TimeSteps& time = deck.time;
-  for (std::size_t step = 1; step <= time.count(); ++step) {
-    const Monitor monitor = [&](double done) {
-      if (progress) progress(step, time.done(step, done));
-      return true;
-    };
-    try {
-      record.steps.push_back(solver.advance(time.length(step, solver.time()), monitor));
-    } catch (const InputError& error) {
-      throw locate(deck, error);
-    } catch (const RunError& error) {
-      throw RunError(fmt::format("{}: step {} failed. {}", deck.path.string(), step, error.what()));
-    }
-    record.facets += record.steps.back().facets;
-    record.collisions += record.steps.back().collisions;
-    record.transport_seconds += record.steps.back().seconds;
-    if (after_step) after_step();
-  }
-  record.options = solver.options();
-  record.totals = solver.totals(Period::run);
-  record.zones = read_zones(deck, solver, Period::run);
+  while (record.steps.size() < deck.time.count()) take_step(deck, solver, progress, record);
+  sum_up(deck, solver, record);
   return record;
 }
 
-RunRecord run_deck(const Deck& deck, const RunProgress& progress) {
-  std::optional<ResultFile> result;
-  if (!output_path(deck).empty()) result.emplace(deck);
-  Solver solver = make_solver(deck);
-  RunRecord record = take_steps(deck, solver, progress, [&] {
-    if (result) result->add_step(solver);
-  });
-  if (result) record.files_written = result->finish(solver);
+RunRecord run_deck(const Deck& deck, const RunProgress& progress, const std::function<void(bool)>& unsaved) {
+  require_one_run(deck);
+  ResultFile result(deck);
+  Checkpoints checkpoints(deck, result, unsaved);
+  RunRecord record;
+  Solver solver = checkpoints.start(record);
+  while (record.steps.size() < deck.time.count()) {
+    try {
+      take_step(deck, solver, progress, record);
+    } catch (...) {
+      checkpoints.before_stopping(solver, record);
+      throw;
+    }
+    checkpoints.step_taken();
+    result.add_step(solver);
+    checkpoints.write_if_due(solver, record);
+  }
+  checkpoints.finish(solver, record);
+  sum_up(deck, solver, record);
+  record.files_written = result.finish(solver, record.notes);
+  if (deck.run.checkpoint) record.files_written.push_back(deck.run.checkpoint->path);
   return record;
+}
+
+InputFiles files_read(const Deck& deck) {
+  InputFiles files = deck.files;
+  if (deck.run.restart) files.add(deck.run.restart->path);
+  return files;
 }
 
 void check_deck(const Deck& deck) {
-  if (!output_path(deck).empty()) const ResultFile trial(deck);
-  check_cells(deck);
+  require_one_run(deck);
+  ResultFile trial(deck);
+  Checkpoints checkpoints(deck, trial, {});
+  if (!deck.run.restart) return check_cells(deck);
+  RunRecord record;
+  checkpoints.start(record);
 }
 
 }  // namespace neutral::io

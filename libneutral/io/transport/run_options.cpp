@@ -103,15 +103,32 @@ RunOption cross_sections_option() {
           }};
 }
 
-RunOption lacking(std::string_view name, void (*refuse)(const Node&, RunSettings&)) {
-  return {name, Role::lacking, "FILE", {}, refuse, unset};
+/// "none" takes back what a deck says.
+template <auto member>
+RunOption file_option(std::string_view name, std::string_view help) {
+  return {name,
+          Role::output,
+          "FILE",
+          help,
+          [](const Node& node, RunSettings& settings) {
+            if (!node.is("none")) settings.*member = NamedFile{node.path(), node.origin()};
+          },
+          unset};
+}
+
+RunOption checkpoint_interval_option() {
+  return {"checkpoint_interval",
+          Role::output,
+          "SECONDS",
+          "The least time between checkpoints; 0 is each step (default: 20 times what one takes)",
+          [](const Node& node, RunSettings& settings) {
+            read_field(node, settings.checkpoint_interval);
+            if (!(settings.checkpoint_interval.value_or(0.0) >= 0.0)) node.must_be("at least 0, or \"auto\"");
+          },
+          unset};
 }
 
 std::vector<RunOption> make_options() {
-  const auto no_restart = [](const Node& node, RunSettings&) {
-    node.fail("this version lacks checkpoint and restart.");
-  };
-  const auto no_mpi = [](const Node& node, RunSettings&) { node.fail("this version lacks MPI."); };
   return {
       option<&Options::physics>("physics", Role::sampling, choices<Physics>(""), "The model (default: standard)"),
       option<&Options::particles>("particles", Role::sampling, "N",
@@ -137,11 +154,13 @@ std::vector<RunOption> make_options() {
       option<&Options::device>("device", Role::speed, "NAME", "Where to run; see \"neutral list\" (default: cpu)"),
       option<&Options::simd>("simd", Role::speed, choices<Simd>(), "The vector instructions"),
       option<&Options::threads>("threads", Role::speed, "N", "CPU threads (default: OpenMP's choice)"),
+      option<&Options::parallel>("parallel", Role::speed, choices<Parallel>(""),
+                                 "How the ranks of mpirun share the work"),
       output_option(),
       cross_sections_option(),
-      lacking("checkpoint", no_restart),
-      lacking("restart", no_restart),
-      lacking("parallel", no_mpi),
+      file_option<&RunSettings::checkpoint>("checkpoint", "Keep the state of the run in this file, after steps"),
+      checkpoint_interval_option(),
+      file_option<&RunSettings::restart>("restart", "Go on from this checkpoint"),
   };
 }
 
@@ -172,9 +191,7 @@ Plugins load_plugins(const std::vector<std::string>& files, const Origin& origin
 
 Names option_names() {
   Names names;
-  for (const RunOption& option : run_options()) {
-    if (option.role != Role::lacking) names.push_back(option.name);
-  }
+  for (const RunOption& option : run_options()) names.push_back(option.name);
   return names;
 }
 

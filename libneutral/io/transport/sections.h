@@ -11,7 +11,7 @@ namespace neutral::io {
 Mesh read_bounded_mesh(const Node& root);
 void read_materials(const Node& root, Deck& deck);
 void read_regions(const Node& regions, Deck& deck);
-std::vector<Source> read_sources(const Node& sources, const Mesh& mesh);
+void read_sources(const Node& sources, Deck& deck);
 void read_tallies(const Node& tallies, Deck& deck);
 RunSettings read_run(const Node& run, const Options& defaults = {});
 

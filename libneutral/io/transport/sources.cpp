@@ -1,5 +1,6 @@
 // [[sources]].
 
+#include "cell_files.h"
 #include "neutral/limits.h"
 #include "sections.h"
 
@@ -12,7 +13,8 @@ Box read_box(const Node& source, const Mesh& mesh) {
     const Vector position = read_position(*point, mesh);
     return {position, position};
   }
-  if (!source.find("lower") && !source.find("upper")) source.fail("needs a point, or a box with lower and upper.");
+  if (!source.find("lower") && !source.find("upper"))
+    source.fail("needs a point, or a box with lower and upper, or a shape.");
   return {read_position(source.at("lower"), mesh), read_position(source.at("upper"), mesh)};
 }
 
@@ -50,17 +52,30 @@ std::variant<Pulse, Rate> read_emission(const Node& source) {
   return Pulse{source.number_or("neutrons", Pulse{}.neutrons), source.number_or("time", Pulse{}.time)};
 }
 
+/// Its values come when a solver is made, or from the host.
+void read_cell_shape(const Node& shape, Deck& deck) {
+  if (shape.is_table()) {
+    add_cell_file(shape, deck).sources.push_back(deck.problem.sources.size());
+  } else if (!shape.is("host")) {
+    shape.must_be(R"({ file = ..., dataset = ... }, or "host")");
+  } else if (!deck.hosted) {
+    shape.fail(R"(is "host", but no host code is here to set it. Give { file = ..., dataset = ... }.)");
+  }
+}
+
 }  // namespace
 
-std::vector<Source> read_sources(const Node& sources, const Mesh& mesh) {
-  std::vector<Source> result;
+void read_sources(const Node& sources, Deck& deck) {
   for (const Node& node : sources.items(limits::sources)) {
-    node.lacks({"shape"}, "sources that are weighted cell by cell. Give a box or a point");
-    node.allow({"lower", "upper", "point", "energy", "direction", "neutrons", "time", "rate", "start", "stop"});
-    result.push_back({read_box(node, mesh), read_spectrum(node.at("energy")), read_angles(node.find("direction")),
-                      read_emission(node)});
+    node.allow(
+        {"lower", "upper", "point", "shape", "energy", "direction", "neutrons", "time", "rate", "start", "stop"});
+    node.exclude({"lower", "upper", "point"}, {"shape"});
+    const std::optional<Node> shape = node.find("shape");
+    if (shape) read_cell_shape(*shape, deck);
+    deck.problem.sources.push_back({shape ? Box{} : read_box(node, deck.problem.mesh), read_spectrum(node.at("energy")),
+                                    read_angles(node.find("direction")), read_emission(node),
+                                    shape ? std::optional(CellValues()) : std::nullopt});
   }
-  return result;
 }
 
 }  // namespace neutral::io

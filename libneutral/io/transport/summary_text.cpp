@@ -19,7 +19,7 @@ std::string problem_text(const Deck& deck) {
 
 std::string deck_text(const Deck& deck, const Options& settled) {
   const Value config = config_tree(deck, settled);
-  std::string text = paths_text("Read", deck.files.paths()) + summary_line("Problem", problem_text(deck));
+  std::string text = paths_text("Read", files_read(deck).paths()) + summary_line("Problem", problem_text(deck));
   for (std::size_t source = 0; source < deck.plan.spectrum_cut.size(); ++source) {
     const double cut = deck.plan.spectrum_cut[source];
     if (cut > 0.0)
@@ -29,7 +29,9 @@ std::string deck_text(const Deck& deck, const Options& settled) {
   text += summary_line("Sampling", options_text(config, {"physics", "particles", "batches", "seed", "rng", "capture"}));
   text += summary_line("Method",
                        options_text(config, {"tracker", "block_size", "layout", "lane_width", "lookup", "tally"}));
-  return text + summary_line("Machine", options_text(config, {"device", "simd", "threads"}));
+  Names machine{"device", "simd", "threads"};
+  if (deck.ranks().size() > 1) machine.insert(machine.end(), {"ranks", "parallel"});
+  return text + summary_line("Machine", options_text(config, machine));
 }
 
 std::string estimate_line(std::string_view label, const Estimate& estimate, std::string_view unit) {
@@ -69,6 +71,15 @@ std::string totals_text(const Deck& deck, const RunRecord& record) {
   return text;
 }
 
+std::string restart_text(const RunRecord& record) {
+  if (record.steps_restored == 0) return {};
+  std::string text =
+      summary_line("Restart", fmt::format("after step {}; results, events and transport time cover all {}",
+                                          record.steps_restored, counted(record.steps.size(), "step")));
+  for (const std::string& note : record.notes) text += summary_line("", note);
+  return text;
+}
+
 }  // namespace
 
 std::string results_text(const Deck& deck, const RunRecord& record) {
@@ -77,24 +88,27 @@ std::string results_text(const Deck& deck, const RunRecord& record) {
 
 std::string run_text(const Deck& deck, const RunRecord& record, double total_seconds) {
   const auto events = static_cast<double>(record.facets + record.collisions);
-  return deck_text(deck, record.options) + '\n' + results_text(deck, record) +
+  return deck_text(deck, record.options) + '\n' + results_text(deck, record) + restart_text(record) +
          summary_line("Events", fmt::format("{} facets, {} collisions; {} particles alive at the end", record.facets,
                                             record.collisions, record.steps.back().alive)) +
-         summary_line("Time", fmt::format("{:.3f} s of transport ({:.3g} events/s), {:.3f} s in all",
-                                          record.transport_seconds, events / record.transport_seconds, total_seconds)) +
+         summary_line("Time", fmt::format("{:.3f} s of transport ({:.3g} events/s), {:.3f} s {}",
+                                          record.transport_seconds, events / record.transport_seconds, total_seconds,
+                                          record.steps_restored > 0 ? "since the restart" : "in all")) +
          paths_text("Wrote", record.files_written);
 }
 
 std::string check_text(const Deck& deck) {
-  const MemoryLimit limit = memory_limit();
+  const Ranks ranks = deck.ranks();
+  const MemoryLimit limit = memory_limit(ranks.size_on_node());
   const auto& device = deck.plan.device;
   const std::string on_device =
       device ? summary_line("GPU", fmt::format("about {}; the {} has {}", format_bytes(device->memory_bytes),
                                                device->name, format_bytes(device->memory_limit_bytes)))
              : "";
   return deck_text(deck, deck.plan.options) +
-         summary_line("Memory", fmt::format("about {}; {} is {}", format_bytes(deck.memory_bytes), limit.set_by,
-                                            format_bytes(limit.bytes))) +
+         summary_line("Memory",
+                      fmt::format("about {}{}; {} is {}", format_bytes(deck.memory_bytes),
+                                  ranks.size() > 1 ? " for each rank" : "", limit.set_by, format_bytes(limit.bytes))) +
          on_device + "The deck is valid.\n";
 }
 

@@ -50,7 +50,7 @@ Value zones_tree(const std::vector<ZoneResult>& results) {
 
 Value deck_tree(const Deck& deck, const Options& settled) {
   return Members{{"config", config_tree(deck, settled)},
-                 {"files_read", paths_tree(deck.files.paths())},
+                 {"files_read", paths_tree(files_read(deck).paths())},
                  {"warnings", list(deck.warnings)},
                  {"spectrum_cut", list(deck.plan.spectrum_cut)},
                  {"memory_bytes", static_cast<std::int64_t>(deck.memory_bytes)}};
@@ -89,10 +89,9 @@ Value config_tree(const Deck& deck, const Options& settled) {
   const RunSettings settings{settled, deck.run.table_points, deck.run.cross_sections};
   Value config = Members{};
   for (const RunOption& option : run_options()) {
-    if (option.role != RunOption::Role::output && option.role != RunOption::Role::lacking) {
-      config.put(option.name, option.get(settings));
-    }
+    if (option.role != RunOption::Role::output) config.put(option.name, option.get(settings));
   }
+  config.put("ranks", std::int64_t{Ranks(settled).size()});
   return config;
 }
 
@@ -104,6 +103,8 @@ Value run_tree(const Deck& deck, const RunRecord& record, double total_seconds) 
   tree.put("transport_seconds", record.transport_seconds);
   tree.put("total_seconds", total_seconds);
   tree.put("steps", std::move(steps));
+  tree.put("steps_restored", static_cast<std::int64_t>(record.steps_restored));
+  tree.put("restart_notes", list(record.notes));
   tree.put("per_second", deck.per_second());
   tree.put("totals", totals_tree(record.totals, deck.problem.mesh));
   tree.put("zones", zones_tree(record.zones));
@@ -112,7 +113,7 @@ Value run_tree(const Deck& deck, const RunRecord& record, double total_seconds) 
 
 Value check_tree(const Deck& deck) {
   Value tree = deck_tree(deck, deck.plan.options);
-  tree.put("memory_limit_bytes", static_cast<std::int64_t>(memory_limit().bytes));
+  tree.put("memory_limit_bytes", static_cast<std::int64_t>(memory_limit(deck.ranks().size_on_node()).bytes));
   if (const auto& device = deck.plan.device) {
     tree.put("device", Members{{"name", device->name},
                                {"memory_bytes", static_cast<std::int64_t>(device->memory_bytes)},

@@ -21,7 +21,10 @@ std::vector<SweepRow> multiply(const std::vector<std::vector<Override>>& axes) {
     };
     const std::string key = deck_key(axis.at(0).key);
     if (!keys.insert(key).second) throw refusal("is varied twice.");
-    if (key == "run.output") throw refusal("cannot be varied, since a sweep writes no result.");
+    for (const RunOption& option : run_options()) {
+      if (option.role != RunOption::Role::output || key != deck_key(option.name)) continue;
+      throw refusal("cannot be varied, since a sweep writes no result, and has no checkpoints.");
+    }
     if (rows.size() * axis.size() > max_sweep_rows) {
       throw refusal(fmt::format("takes the sweep past its limit of {} rows.", max_sweep_rows));
     }
@@ -83,6 +86,24 @@ std::set<Score> compared_scores(const Deck& deck) {
   return scores;
 }
 
+/// Empty on all ranks but the first.
+std::vector<double> all_cells(const Deck& deck, const Solver& solver, Score score) {
+  std::vector<double> own = solver.tally(score, Period::run).mean;
+  if (deck.ranks().size() == 1) return own;
+  std::vector<double> all;
+  deck.ranks().collect(solver, own, [&](const Block& block, std::span<const double> values) {
+    all.resize(deck.problem.mesh.cell_count());
+    const CellArray<double> cells = cell_array(all.data(), deck.problem.mesh);
+    const std::int64_t row = block.upper[0] - block.lower[0];
+    for (std::int64_t k = block.lower[2]; k < block.upper[2]; ++k) {
+      for (std::int64_t j = block.lower[1]; j < block.upper[1]; ++j, values = values.subspan(row)) {
+        std::ranges::copy(values.first(row), &cells(block.lower[0], j, k));
+      }
+    }
+  });
+  return all;
+}
+
 bool is_blank(const Override& value) { return std::holds_alternative<std::monostate>(value.value.data); }
 
 std::string in_row(const char* message, const SweepRow& row) {
@@ -114,20 +135,26 @@ std::string SweepRow::label() const {
 
 Sweep::Sweep(SweepRequest request) : request_(std::move(request)), rows_(multiply(request_.axes)) {
   for (const Dependent& option : dependents) leave_out(option, request_.overrides, rows_);
+  const Ranks ranks(request_.options);
+  ranks.require_same(fmt::format("{} {}", rows_.size(), request_.warmups + request_.repeats),
+                     "the runs of their sweeps");
   std::map<std::string, std::size_t> group_of;
   std::set<std::string> warned;
   for (std::size_t row = 0; row < rows_.size(); ++row) {
     try {
       const Deck deck = read_row(rows_[row]);
-      const auto [entry, fresh] = group_of.emplace(histories_key(deck), groups_.size());
+      // The first rank decides, since paths may differ from machine to machine.
+      const auto [entry, fresh] = group_of.emplace(ranks.text_of_first(histories_key(deck)), groups_.size());
       if (fresh) {
         check_cells(deck);
         groups_.emplace_back();
       } else {
         const auto answer_bytes = static_cast<double>(compared_scores(deck).size() * sizeof(double)) *
                                   static_cast<double>(deck.problem.mesh.cell_count());
-        require_memory(deck.memory_bytes + 2.0 * answer_bytes, deck.tree.origin, "mesh",
-                       "A sweep holds two more copies of each score, to compare them.");
+        ranks.on_first([&] {
+          require_memory(deck.memory_bytes + 2.0 * answer_bytes, deck.tree.origin, "mesh",
+                         "A sweep holds two more copies of each score, to compare them.");
+        });
       }
       groups_[entry->second].push_back(row);
       for (const std::filesystem::path& file : deck.files.paths()) files_.add(file);
@@ -162,7 +189,7 @@ void Sweep::run(const std::function<void(const SweepRow& row, double done)>& pro
         reference = std::move(answer);
       }
       rows_done += 1.0;
-      finished(row);
+      Ranks(request_.options).together([&] { finished(row); });
     }
   }
 }
@@ -176,7 +203,7 @@ Deck Sweep::read_row(const SweepRow& row) const {
   std::vector<Override> overrides = request_.overrides;
   std::ranges::remove_copy_if(row.choice, std::back_inserter(overrides), is_blank);
   for (const std::string& key : row.left_out) overrides.push_back({key, placed("auto", option_origin("--vary")), {}});
-  return read_deck(request_.deck, overrides, {.options = {.plugins = request_.plugins}});
+  return read_deck(request_.deck, overrides, {.options = request_.options});
 }
 
 Answer Sweep::time_row(SweepRow& row, bool keep_cells, const std::function<void(double done)>& progress) const {
@@ -197,7 +224,7 @@ Answer Sweep::time_row(SweepRow& row, bool keep_cells, const std::function<void(
     row.energy_deposition = record.totals.energy_deposition.mean;
     answer = {record.options.particles, record.facets, record.collisions, {}};
     if (!keep_cells) break;
-    for (const Score score : compared_scores(deck)) answer.cells[score] = solver.tally(score, Period::run).mean;
+    for (const Score score : compared_scores(deck)) answer.cells[score] = all_cells(deck, solver, score);
   }
   return answer;
 }

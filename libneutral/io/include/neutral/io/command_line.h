@@ -16,7 +16,6 @@ struct Flag {
   enum class Kind {
     own,     ///< the program reads it
     option,  ///< it overrides a value of the deck's [run] table
-    hidden,  ///< an option that the help leaves out
   };
 
   std::string name;    ///< as in a deck, with underscores

@@ -1,6 +1,7 @@
 #pragma once
 
-// A transport deck, read and checked.
+// A transport deck, read and checked. Where its options have a communicator, read_deck(), make_solver() and
+// check_cells() are collective, and throw on all ranks or on none.
 
 #include <cstddef>
 #include <filesystem>
@@ -10,16 +11,18 @@
 #include "neutral/io/hdf5.h"
 #include "neutral/io/node.h"
 #include "neutral/io/override.h"
+#include "neutral/io/ranks.h"
 #include "neutral/io/run_options.h"
 #include "neutral/io/time_steps.h"
 #include "neutral/solver.h"
 
 namespace neutral::io {
 
-/// Densities that stay in their file until a solver is made.
-struct DensityFile {
+/// Values by cell that stay in their file until a solver is made.
+struct CellFile {
   CellDataset dataset;
-  std::vector<std::size_t> regions;
+  std::vector<std::size_t> regions{};  ///< whose density they are
+  std::vector<std::size_t> sources{};  ///< whose shape they are
 };
 
 struct Deck {
@@ -29,19 +32,21 @@ struct Deck {
   bool hosted = false;  ///< see Caller
 
   Problem problem;
-  std::vector<DensityFile> density_files;
+  std::vector<CellFile> cell_files;
   TimeSteps time;
   bool each_step = false;
   RunSettings run;
 
   Plan plan;
-  double memory_bytes = 0.0;          ///< the solver's, and that of reading and writing
+  double memory_bytes = 0.0;          ///< the solver's, and that of reading and writing; the most of any rank
   std::vector<std::string> warnings;  ///< about what is allowed, but hardly meant
 
   [[nodiscard]] Timing timing() const { return time.edges.back() == infinity ? Timing::steady : Timing::stepped; }
   /// True for a steady run of rates, whose results are per second.
   [[nodiscard]] bool per_second() const;
   [[nodiscard]] Extents extents() const;
+  [[nodiscard]] bool has_cell_errors() const { return problem.tallies.cell_errors && plan.options.batches > 1; }
+  [[nodiscard]] Ranks ranks() const { return Ranks(run.options); }
 };
 
 /// What only the code that reads a deck can say.
@@ -52,7 +57,7 @@ struct Caller {
   Options options{};  ///< the deck's [run] table is read over these
 };
 
-/// Reads a TOML or .params deck, applies the overrides in order, and checks all but the densities in files. It
+/// Reads a TOML or .params deck, applies the overrides in order, and checks all but the values in HDF5 files. It
 /// allocates nothing for each cell, and refuses a problem that memory cannot hold. Throws BadInput.
 Deck read_deck(const std::filesystem::path& path, const std::vector<Override>& overrides = {},
                const Caller& caller = {});
@@ -64,9 +69,9 @@ Deck read_deck(const std::filesystem::path& path, Value tree, InputFiles files, 
 /// Reads only the [run] table, with the overrides. Throws BadInput.
 RunSettings read_run_settings(const std::filesystem::path& path, const std::vector<Override>& overrides);
 
-/// Reads the density files. Throws BadInput.
+/// Reads the densities and shapes in files: in a decomposed run, only this rank's block. Throws BadInput.
 Solver make_solver(const Deck& deck);
-/// Checks what read_deck() leaves out: the densities in files, and that each zone holds a cell.
+/// Checks what read_deck() leaves out: the values in HDF5 files, and that each zone holds a cell.
 void check_cells(const Deck& deck);
 
 /// The solver's complaint, with the file and line of the value that it is about.

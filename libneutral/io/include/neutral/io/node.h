@@ -56,8 +56,6 @@ class Node {
   void allow(const Names& names) const;
   /// Refuses a table that has members of both lists.
   void exclude(const Names& these, const Names& those) const;
-  /// Refuses members that ask for a `feature` which this version does not have.
-  void lacks(const Names& names, std::string_view feature) const;
 
   [[noreturn]] void fail(std::string_view reason) const;
   /// Fails with "is VALUE, but must be WANTED".

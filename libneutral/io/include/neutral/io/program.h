@@ -18,6 +18,14 @@ inline constexpr int exit_bad_input = 2;
 /// are removed and the process ends by that signal. Call it before any thread is started.
 int run_program(const char* name, const std::function<void()>& body);
 
+/// For all ranks of a program but one: nothing here prints while this is set.
+void keep_quiet(bool quiet);
+
+/// While they are held, a signal waits for the program to save its work, and acts when they are let go. One more, a
+/// second or longer after the first, acts at once.
+void hold_signals(bool held);
+[[nodiscard]] bool signal_waits();
+
 /// Writes to standard output, and throws if that fails.
 void print(std::string_view text);
 

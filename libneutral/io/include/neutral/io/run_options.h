@@ -18,11 +18,19 @@ namespace neutral::io {
 
 inline constexpr std::int64_t max_repeats = 1'000'000;
 
+struct NamedFile {
+  std::filesystem::path path;
+  Origin origin;
+};
+
 struct RunSettings {
   Options options{};
   std::optional<std::int64_t> table_points{};
   std::optional<std::filesystem::path> cross_sections{};
   Output output{};
+  std::optional<NamedFile> checkpoint{};
+  std::optional<double> checkpoint_interval{};  ///< seconds on the wall; default: by what a checkpoint costs
+  std::optional<NamedFile> restart{};
 
   // What the program is to do with the deck. The command line's own options of these names are not overrides.
   bool json = false;
@@ -37,8 +45,7 @@ struct RunOption {
     sampling,  ///< picks the histories; a result records the value that was used
     problem,   ///< changes the histories; its default follows from the rest of the deck
     speed,     ///< leaves the answer as it is
-    output,
-    lacking,  ///< in the design of the deck, but not in this version
+    output,    ///< where the program's run keeps its result and its checkpoint
   };
 
   std::string_view name;  ///< as in the deck, with underscores

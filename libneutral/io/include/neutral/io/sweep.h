@@ -21,7 +21,8 @@ struct SweepRequest {
   std::vector<std::vector<Override>> axes{};  ///< the values of each --vary; the last changes fastest
   std::int64_t warmups = 1;
   std::int64_t repeats = 3;
-  Plugins plugins{};
+  Options
+      options{};  ///< its plug-ins, and its communicator: a sweep is collective, and the first rank compares answers
 };
 
 struct SweepRow {
