@@ -60,6 +60,13 @@ class Run:
     details: dict[str, Any] = field(default_factory=dict)
 
 
+def run_of(done: Finished) -> Run:
+    """From the JSON summary of `neutral run`."""
+    summary = json.loads(done.output)
+    counts = tuple(sum(step[kind] for step in summary["steps"]) for kind in ("facets", "collisions"))
+    return Run(summary["transport_seconds"], counts, done.peak_bytes, summary)
+
+
 @dataclass(frozen=True)
 class Timing:
     runs: list[Run]
@@ -135,10 +142,7 @@ class Programs:
 
     def run_ours(self, problem: Problem, particles: int, *options: str, threads: int | None = None) -> Run:
         arguments = ["--particles", particles, "--output", "none", "--json", *problem.options, *options]
-        done = self.neutral("run", self.deck(problem), *arguments, threads=threads)
-        summary = json.loads(done.output)
-        counts = tuple(sum(step[kind] for step in summary["steps"]) for kind in ("facets", "collisions"))
-        return Run(summary["transport_seconds"], counts, done.peak_bytes, summary)
+        return run_of(self.neutral("run", self.deck(problem), *arguments, threads=threads))
 
     def ours(self, problem: Problem, simd: str, *options: str, few: bool = False, threads: int | None = None) -> Timing:
         particles = self.settings.few_particles if few else self.settings.particles

@@ -22,9 +22,11 @@ struct Outcome {
 /// The program, started in the current folder.
 class Child {
  public:
-  /// `prepare` runs in the new process, before the program.
-  explicit Child(std::vector<std::string> arguments, const std::function<void()>& prepare = {}) {
+  /// `prepare` runs in the new process, before the program or its `launcher`.
+  explicit Child(std::vector<std::string> arguments, const std::function<void()>& prepare = {},
+                 const std::vector<std::string>& launcher = {}) {
     arguments.insert(arguments.begin(), NEUTRAL_PROGRAM);
+    arguments.insert(arguments.begin(), launcher.begin(), launcher.end());
     std::vector<char*> argv(arguments.size() + 1);
     for (std::size_t n = 0; n < arguments.size(); ++n) argv[n] = arguments[n].data();
     if (pipe(out_.data()) != 0 || pipe(err_.data()) != 0 || (id_ = fork()) < 0)
@@ -33,7 +35,7 @@ class Child {
       dup2(out_[1], STDOUT_FILENO);
       dup2(err_[1], STDERR_FILENO);
       if (prepare) prepare();
-      execv(argv[0], argv.data());
+      execvp(argv[0], argv.data());
       _exit(127);
     }
     close(out_[1]);
@@ -41,6 +43,13 @@ class Child {
   }
 
   void send(int signal) const { kill(id_, signal); }
+
+  /// Returns when the process has stopped, until it is sent SIGCONT.
+  void freeze() const {
+    send(SIGSTOP);
+    int status = 0;
+    if (waitpid(id_, &status, WUNTRACED) < 0 || !WIFSTOPPED(status)) throw std::runtime_error("the program has ended");
+  }
 
   Outcome wait() {
     Outcome outcome{-1, drain(out_[0]), drain(err_[0])};

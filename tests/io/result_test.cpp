@@ -1,9 +1,8 @@
-#include <hdf5.h>
-
 #include <numeric>
 #include <pugixml.hpp>
 
 #include "decks.h"
+#include "hdf5_files.h"
 #include "neutral/io/summary.h"
 
 namespace neutral::test {
@@ -11,93 +10,6 @@ namespace {
 
 using Result = InScratchFolder;
 using DensityFile = InScratchFolder;
-using Shape = std::vector<hsize_t>;
-
-/// Reads a result with HDF5 alone.
-class Reader {
- public:
-  explicit Reader(const std::string& file) : file_(open(file)) {}
-  Reader(const Reader&) = delete;
-  Reader& operator=(const Reader&) = delete;
-  ~Reader() {
-    H5Tclose(text_type_);
-    H5Fclose(file_);
-  }
-
-  [[nodiscard]] bool holds(const std::string& name) const { return H5Lexists(file_, name.c_str(), H5P_DEFAULT) > 0; }
-  [[nodiscard]] Shape shape(const std::string& name) const {
-    const hid_t space = H5Dget_space(dataset(name));
-    Shape sizes(std::max(H5Sget_simple_extent_ndims(space), 0));
-    H5Sget_simple_extent_dims(space, sizes.data(), nullptr);
-    H5Sclose(space);
-    return sizes;
-  }
-  [[nodiscard]] std::vector<double> values(const std::string& name) const {
-    const Shape sizes = shape(name);
-    std::vector<double> numbers(std::accumulate(sizes.begin(), sizes.end(), hsize_t{1}, std::multiplies{}));
-    EXPECT_GE(H5Dread(dataset(name), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, numbers.data()), 0) << name;
-    return numbers;
-  }
-  [[nodiscard]] std::string deck() const {
-    char* text = nullptr;
-    H5Dread(dataset("/deck"), text_type_, H5S_ALL, H5S_ALL, H5P_DEFAULT, &text);
-    return take(text);
-  }
-  [[nodiscard]] std::string units(const char* name) const {
-    char* text = nullptr;
-    H5Aread(H5Aopen_by_name(file_, name, "units", H5P_DEFAULT, H5P_DEFAULT), text_type_, &text);
-    return take(text);
-  }
-  [[nodiscard]] int format_version() const {
-    int version = 0;
-    H5Aread(H5Aopen(file_, "format_version", H5P_DEFAULT), H5T_NATIVE_INT, &version);
-    return version;
-  }
-
- private:
-  /// Closing the file then closes all that was opened in it.
-  static hid_t open(const std::string& file) {
-    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-    H5Pset_fclose_degree(access, H5F_CLOSE_STRONG);
-    const hid_t id = H5Fopen(file.c_str(), H5F_ACC_RDONLY, access);
-    H5Pclose(access);
-    return id;
-  }
-  static hid_t make_text_type() {
-    const hid_t type = H5Tcopy(H5T_C_S1);
-    H5Tset_size(type, H5T_VARIABLE);
-    H5Tset_cset(type, H5T_CSET_UTF8);
-    return type;
-  }
-  static std::string take(char* text) {
-    std::string copy = text != nullptr ? text : "";
-    H5free_memory(text);
-    return copy;
-  }
-  [[nodiscard]] hid_t dataset(const std::string& name) const { return H5Dopen2(file_, name.c_str(), H5P_DEFAULT); }
-
-  hid_t file_;
-  hid_t text_type_ = make_text_type();
-};
-
-/// Writes /rho compressed, as big-endian float32. With no values it is only made.
-void write_density(const char* name, const Shape& shape, const std::vector<double>& values,
-                   const char* units = "kg/m^3") {
-  const hid_t file = H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
-  const hid_t space = H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr);
-  const hid_t storage = H5Pcreate(H5P_DATASET_CREATE);
-  H5Pset_chunk(storage, static_cast<int>(shape.size()), shape.data());
-  H5Pset_deflate(storage, 1);
-  const hid_t dataset = H5Dcreate2(file, "rho", H5T_IEEE_F32BE, space, H5P_DEFAULT, storage, H5P_DEFAULT);
-  ASSERT_TRUE(values.empty() ||
-              H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) >= 0);
-  const hid_t text = H5Tcopy(H5T_C_S1);
-  H5Tset_size(text, H5T_VARIABLE);
-  const hid_t scalar = H5Screate(H5S_SCALAR);
-  const hid_t attribute = H5Acreate2(dataset, "units", text, scalar, H5P_DEFAULT, H5P_DEFAULT);
-  ASSERT_GE(H5Awrite(attribute, text, &units), 0);
-  for (const hid_t id : {attribute, scalar, text, dataset, storage, space, file}) H5Idec_ref(id);
-}
 
 constexpr const char* density_from_file = "regions.0.density={file='state.h5',dataset='/rho'}";
 
@@ -218,6 +130,49 @@ TEST_F(DensityFile, GivesTheSameAnswerAsRegions) {
   // As a 3D code writes a 2D field.
   write_density("state.h5", {1, 3, 4}, density);
   EXPECT_EQ(io::run_deck(load("d.toml", {density_from_file})).collisions, from_file.collisions);
+}
+
+TEST_F(DensityFile, IsReadABlockAtATimeWhereverItsExtentsOfOneAre) {
+  std::vector<double> values(12);
+  std::iota(values.begin(), values.end(), 1.0);
+  write("d.toml", small_deck);
+  for (const Shape& shape : {Shape{3, 4}, Shape{1, 3, 4}, Shape{3, 4, 1}}) {
+    write_density("state.h5", shape, values);
+    const io::Deck flat = load("d.toml", {density_from_file});
+    EXPECT_EQ(flat.cell_files.at(0).dataset.read({{1, 2}, {2, 2}}), (std::vector{7.0, 8.0, 11.0, 12.0}));
+    const io::Deck thin =
+        load("d.toml", {density_from_file, "mesh.y=[0,1]", "mesh.z=[0,1,2,3]", "sources.0.point=[0,0,0]",
+                        "regions.0.lower=[0,0,0]", "regions.0.upper=[1,1,3]"});
+    EXPECT_EQ(thin.cell_files.at(0).dataset.read({{2, 0, 1}, {1, 1, 2}}), (std::vector{10.0, 11.0}));
+  }
+}
+
+TEST_F(DensityFile, MayShapeASourceByCellAndNotByVolume) {
+  // In void, a beam along x from a cell of column i flies 0.4 - 0.1 (i + 1/2) in the mean, and stays in its row.
+  std::vector<double> weights(12);
+  weights[0] = 1.0;
+  weights[4 + 3] = 3.0;
+  write_density("state.h5", {3, 4}, weights);
+  const io::RunRecord record = io::run_deck(
+      load(write("d.toml", replaced(small_deck, "point = [0.05, 0.05]", "shape = {file='state.h5',dataset='rho'}")),
+           {"regions=[]", "sources.0.direction=[1,0,0]", "sources.0.neutrons=8", "particles=1e4"}));
+  // A flight's deviation is 0.133 m, so 4 standard errors are 0.0054 m.
+  EXPECT_NEAR(record.totals.track_length.mean / 8, (0.35 + 3 * 0.05) / 4, 0.0054);
+  EXPECT_NEAR(record.totals.leakage.mean, 8.0, 1e-10);
+}
+
+TEST_F(Result, AHostsDeckMayLeaveShapesAndMixturesToIt) {
+  write("d.toml",
+        replaced(replaced(small_deck, "point = [0.05, 0.05]", "shape = 'host'"), "capture", "mixes = true\ncapture"));
+  Solver solver = io::make_solver(io::read_deck("d.toml", {}, {.hosted = true}));
+  solver.set_source(0, std::vector<double>(12, 0.5), Per::cell);
+  const StepReport report = solver.advance(1e-7);
+  EXPECT_NEAR(report.weight.born, 6.0, 1e-10);
+  std::vector<double> heat(12);
+  solver.add_energy_deposition("water", heat);
+  EXPECT_NEAR(std::reduce(heat.begin(), heat.end()) / report.totals.energy_deposition.mean, 1.0, 1e-10);
+  EXPECT_TRUE(has(refusal([] { io::read_deck("d.toml", {io::parse_set("restart=x", "d.toml")}, {.hosted = true}); }),
+                  "A host calls"));
 }
 
 TEST_F(DensityFile, MayBeVirtualIfItsPartsAreThere) {
