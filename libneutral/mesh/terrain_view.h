@@ -11,8 +11,13 @@ namespace neutral::core {
 struct TerrainView {
   /// For each axis, the first and the last cell of each cell's box: [cell][2]. Null if one box spans the axis.
   std::array<const double*, 3> box_ends{};
+  /// For each brick of 2 x 2 x 2 cells, in the order [z][y][x], the side of its cube (mesh/cubes.h). A flight takes
+  /// that as its box where the planes' is thinner. Null if the planes are good enough.
+  const std::uint16_t* cube_sides = nullptr;
+  std::array<double, 3> brick_stride{};
   /// Density varies within boxes, so a flight must sum it cell by cell, unless a bound shows that it cannot collide.
   bool rough = false;
+  bool weighs_tracks = false;  ///< it is rough, and some zone needs the mean density along each track
   double greatest_density = 0.0;
   double greatest_attenuation = 0.0;  ///< 1/m, of any cell at any energy; 0 if there is only one material
 };
@@ -21,23 +26,5 @@ struct TerrainView {
 using Greatest = std::array<double, 2>;
 /// For cells that have not been surveyed.
 inline constexpr Greatest unbounded{limits::magnitude, limits::magnitude};
-
-/// How two neighbouring cells differ. A change of `kind` always ends a box.
-enum class Change : std::uint8_t { none, density, kind };
-
-/// What a survey reads of a cell.
-struct Filling {
-  std::uint16_t material;  ///< 0 everywhere if there is only one
-  double density;
-  double attenuation;  ///< 1/m, the greatest at any energy
-  bool mixed;
-};
-
-constexpr Change change_between(const Filling& one, const Filling& other, double opaque_attenuation) {
-  if (one.material != other.material || one.mixed) return Change::kind;
-  const double opaque = 0.5 * opaque_attenuation;  // with room for rounding
-  if (one.attenuation > opaque || other.attenuation > opaque) return Change::kind;
-  return one.density == other.density ? Change::none : Change::density;
-}
 
 }  // namespace neutral::core

@@ -60,10 +60,11 @@ NEUTRAL_INLINE void stop_at_floor(const Model& model, View p, typename View::Mas
   const auto left_ev = or_zero(mask, p[field::weight] * p[field::energy]);
   for_each_score(model.scores, [&](int score) NEUTRAL_LAMBDA {
     auto counts = typename View::Mask(score == 0 || score == model.scoring.neutron_heating);
-    if (model.mixes() && score >= model.first_part_score()) counts = is_part(model, p, score - model.first_part_score());
+    if (model.mixes() && score >= model.first_part_score())
+      counts = is_part(model, p, score - model.first_part_score());
     p.set(field::pending + score, mask && counts, p[field::pending + score] + left_ev / p[field::density]);
   });
-  if (model.zones) score_zones(model, p, ZoneEvent::Kind::stop, left_ev, 0, sums.zones);
+  if (model.zones) score_zones(model, p, ZoneEvent::Kind::stop, left_ev, p[field::density], 0, sums.zones);
 }
 
 /// Returns the particles that end.

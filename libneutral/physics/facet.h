@@ -25,7 +25,8 @@ NEUTRAL_INLINE void leak(const Model& model, int axis, View p, typename View::Ma
   for (int side = 0; side < 2; ++side) {
     const auto weight = or_zero(leaks && (side == 0 ? !upper : upper), p[field::weight]);
     sums.add(sum::leaked_by_face + 2 * axis + side, leaks, weight);
-    if (model.zones) score_zones(model, p, ZoneEvent::Kind::leak, weight, 2 * axis + side, sums.zones);
+    if (model.zones)
+      score_zones(model, p, ZoneEvent::Kind::leak, weight, p[field::density], 2 * axis + side, sums.zones);
   }
   p.set(field::event, leaks, event::gone);
 }

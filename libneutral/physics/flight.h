@@ -51,16 +51,15 @@ template <class View>
 NEUTRAL_INLINE void set_cross_sections(const Model& model, View p, const std::int32_t* rows) {
   const auto energy_ev = p[field::energy];
   const auto found = interpolate(model.tables, rows, energy_ev);
-  const auto table_heating = max(found.heating, RealOf<View>(0.0)) * energy_ev;
   p.set(field::scatter, found.scatter);
   p.set(field::absorb, found.absorb);
   if (model.evaluated) {
-    p.set(field::heating, select(found.first_elastic < 0.0, table_heating, found.heating));
+    p.set(field::heating, heating_of(found, energy_ev));
     p.set(field::first_elastic, found.first_elastic);
     const auto unresolved = may_be_unresolved(model.nuclei, energy_ev);
     if (any(unresolved)) apply_probability_tables(model.in_memory().nuclei, p, unresolved);
   } else {
-    p.set(field::heating, table_heating);
+    p.set(field::heating, table_heating_of(found, energy_ev));
   }
   if (model.mixes() && any(in_mixed_cell(model, p))) blend_cross_sections(model, p);
 }
@@ -177,16 +176,23 @@ NEUTRAL_INLINE RealOf<View> scored(const Model& model, View p, int score, RealOf
   return model.by_mass(score) ? track * further_response(model, p, track != 0.0, score) : track;
 }
 
-/// Flies on to `distance` from the origin, within one material, density and set of zones.
+/// Flies on to `distance` from the origin, within one material and set of zones, whose mean density there is given.
 /// Returns weight times the length flown, which the caller scores by cell.
 template <class View>
 NEUTRAL_INLINE RealOf<View> fly_to(const Model& model, View p, typename View::Mask mask, RealOf<View> distance,
-                                   RunningSums<RealOf<View>>& sums) {
+                                   RealOf<View> density, RunningSums<RealOf<View>>& sums) {
   const auto track = or_zero(mask, p[field::weight] * (distance - p[field::flown]));
   sums.values[sum::track_length] = sums.values[sum::track_length] + track;
   p.set(field::flown, mask, distance);
-  if (model.zones) score_zones(model, p, ZoneEvent::Kind::track, track, 0, sums.zones);
+  if (model.zones) score_zones(model, p, ZoneEvent::Kind::track, track, density, 0, sums.zones);
   return track;
+}
+
+/// The same, where the density does not change.
+template <class View>
+NEUTRAL_INLINE RealOf<View> fly_to(const Model& model, View p, typename View::Mask mask, RealOf<View> distance,
+                                   RunningSums<RealOf<View>>& sums) {
+  return fly_to(model, p, mask, distance, p[field::density], sums);
 }
 
 /// Scores a track that lies within the particle's cell.

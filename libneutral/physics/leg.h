@@ -17,17 +17,45 @@ struct Leg {
   std::array<Real, Dims> to_face;    ///< distance to the box's face ahead
 };
 
+/// The first and the last cell, along each axis, of the particles' boxes.
+template <int Dims, class View>
+NEUTRAL_INLINE std::array<std::array<RealOf<View>, 2>, Dims> box_of(const GridView& grid, const TerrainView& terrain,
+                                                                    View p) {
+  using Real = RealOf<View>;
+  std::array<std::array<Real, 2>, Dims> box;
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < Dims; ++axis) {
+    box[axis] = {0.0, grid.axes[axis].cells - 1.0};
+    if (terrain.box_ends[axis] != nullptr) box[axis] = gather_pair(terrain.box_ends[axis], p[field::cell + axis], 2);
+  }
+  if (terrain.cube_sides == nullptr) return box;
+
+  Real brick = 0.0;
+  Real thinnest = infinity;
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < Dims; ++axis) {
+    brick = mul_add(floor(p[field::cell + axis] * 0.5), terrain.brick_stride[axis], brick);
+    if (terrain.box_ends[axis] != nullptr) thinnest = min(box[axis][1] - box[axis][0] + 1.0, thinnest);
+  }
+  const Real side = gather(terrain.cube_sides, brick);
+  const Real per_side = from_bits(WordOf<Real>(2 * to_bits(1.0)) - to_bits(side));  // of a power of two
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < Dims; ++axis) {
+    const Real first = floor(p[field::cell + axis] * per_side) * side;
+    box[axis] = {select(side > thinnest, first, box[axis][0]),
+                 select(side > thinnest, min(first + side, Real(grid.axes[axis].cells)) - 1.0, box[axis][1])};
+  }
+  return box;
+}
+
 template <int Dims, class View>
 NEUTRAL_INLINE Leg<RealOf<View>, Dims> leg_of(const GridView& grid, const TerrainView& terrain, View p) {
-  using Real = RealOf<View>;
-  Leg<Real, Dims> leg;
+  Leg<RealOf<View>, Dims> leg;
+  const auto box = box_of<Dims>(grid, terrain, p);
   NEUTRAL_UNROLL
   for (int axis = 0; axis < Dims; ++axis) {
     leg.rays[axis] = ray_of(p, axis);
-    const Real ahead = or_zero(leg.rays[axis].direction > 0.0, Real(1.0));
-    leg.last_cell[axis] = terrain.box_ends[axis] == nullptr
-                              ? ahead * (grid.axes[axis].cells - 1.0)
-                              : gather(terrain.box_ends[axis], mul_add(p[field::cell + axis], 2.0, ahead));
+    leg.last_cell[axis] = select(leg.rays[axis].direction > 0.0, box[axis][1], box[axis][0]);
     leg.to_face[axis] = leg.rays[axis].exit(grid.axes[axis], leg.last_cell[axis]);
   }
   return leg;
@@ -103,6 +131,30 @@ NEUTRAL_INLINE DepthWalk<RealOf<View>, Dims> depth_walk_of(View p, const Leg<Rea
   return walk;
 }
 
+/// The mean density on the way to `distance` from the origin, which is within the box.
+template <int Dims, class View>
+NEUTRAL_LARGE RealOf<View> mean_density(const GridView& grid, View p, typename View::Mask mask, RealOf<View> distance) {
+  using Real = RealOf<View>;
+  const Real start = p[field::flown];
+  DepthWalk<Real, Dims> walk{};
+  walk.limit = or_zero(mask, distance);
+  NEUTRAL_UNROLL
+  for (int axis = 0; axis < Dims; ++axis) {
+    walk.rays[axis] = ray_of(p, axis);
+    walk.cell[axis] = p[field::cell + axis];
+  }
+  const Real first = gather(grid.density, cell_index<Dims>(grid, p));
+  Real density = first;
+  Real mass = 0.0;
+  for (Real reached = start; any(reached < walk.limit);) {
+    const auto crossing = walk.next_cell(grid);
+    mass = mul_add(density, max(crossing.distance - reached, Real(0.0)), mass);
+    reached = max(crossing.distance, reached);
+    density = gather(grid.density, crossing.cell_index);
+  }
+  return select(start < walk.limit, mass / (walk.limit - start), first);
+}
+
 /// The cell along one axis in which a leg ends.
 template <class Real, int Dims>
 NEUTRAL_INLINE Real end_cell(const AxisView& along, int axis, const Leg<Real, Dims>& leg, Real start,
@@ -133,11 +185,15 @@ struct Track {
 /// Flies the particles of `mask` to the end of their leg, which is at `to` in cell units, and sets field::event to what
 /// waits there. In rough terrain their budget must have been walked to that end.
 template <int Dims, class View>
-NEUTRAL_INLINE Track<RealOf<View>, Dims> fly_leg_to(const Model& model, View p, typename View::Mask mask,
-                                                    const std::array<RealOf<View>, Dims>& to,
+NEUTRAL_INLINE Track<RealOf<View>, Dims> fly_leg_to(const Model& model, const TerrainView& terrain, View p,
+                                                    typename View::Mask mask, const std::array<RealOf<View>, Dims>& to,
                                                     const NextEvent<RealOf<View>>& end,
                                                     RunningSums<RealOf<View>>& sums) {
   using Real = RealOf<View>;
+  Real density = p[field::density];
+  if (model.zones && terrain.weighs_tracks) {
+    density = mean_density<Dims>(model.grid, p, mask && end.distance < infinity, end.distance);
+  }
   Track<Real, Dims> track;
   track.to = to;
   track.faces = 0.0;
@@ -152,7 +208,7 @@ NEUTRAL_INLINE Track<RealOf<View>, Dims> fly_leg_to(const Model& model, View p, 
   sums.values[sum::facets] = sums.values[sum::facets] + track.faces;
   p.set(field::events, p[field::events] + track.faces);
   p.set(field::event, mask, end.code);
-  track.length = fly_to(model, p, mask, end.distance, sums);
+  track.length = fly_to(model, p, mask, end.distance, density, sums);
   return track;
 }
 
@@ -172,10 +228,10 @@ NEUTRAL_INLINE std::array<RealOf<View>, Dims> end_point(const GridView& grid, Vi
 }
 
 template <int Dims, class View>
-NEUTRAL_INLINE Track<RealOf<View>, Dims> fly_leg(const Model& model, View p, typename View::Mask mask,
-                                                 const Leg<RealOf<View>, Dims>& leg, const NextEvent<RealOf<View>>& end,
-                                                 RunningSums<RealOf<View>>& sums) {
-  return fly_leg_to<Dims>(model, p, mask, end_point(model.grid, p, leg, end), end, sums);
+NEUTRAL_INLINE Track<RealOf<View>, Dims> fly_leg(const Model& model, const TerrainView& terrain, View p,
+                                                 typename View::Mask mask, const Leg<RealOf<View>, Dims>& leg,
+                                                 const NextEvent<RealOf<View>>& end, RunningSums<RealOf<View>>& sums) {
+  return fly_leg_to<Dims>(model, terrain, p, mask, end_point(model.grid, p, leg, end), end, sums);
 }
 
 /// Where a flight ends if it meets no face of its box. Most end well inside a cell, and then their position is proof
@@ -190,6 +246,7 @@ struct Landing {
   [[nodiscard]] NEUTRAL_INLINE MaskOf<Real> in_box(const GridView& grid, const TerrainView& terrain, View p,
                                                    Real distance) {
     MaskOf<Real> sure(true);
+    const auto box = box_of<Dims>(grid, terrain, p);
     NEUTRAL_UNROLL
     for (int axis = 0; axis < Dims; ++axis) {
       const AxisView& along = grid.axes[axis];
@@ -197,10 +254,8 @@ struct Landing {
         const Real position = position_at(p, axis, distance);
         at[axis] = from_cell(along, position, cell_near(along, position));
       }
-      std::array<Real, 2> ends{0.0, along.cells - 1.0};
-      if (terrain.box_ends[axis] != nullptr) ends = gather_pair(terrain.box_ends[axis], p[field::cell + axis], 2);
       const Real cell = floor(at[axis]);
-      sure = sure && well_inside(along, at[axis], cell) && cell >= ends[0] && cell <= ends[1];
+      sure = sure && well_inside(along, at[axis], cell) && cell >= box[axis][0] && cell <= box[axis][1];
     }
     return sure;
   }

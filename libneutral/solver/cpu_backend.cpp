@@ -17,7 +17,7 @@ class CpuBackend final : public Backend {
         cells_(std::move(cells)),
         tallies_(cache_tiling(setup.axes.mesh(), setup.tallies.scores), setup.tallies, setup.team) {
     if (setup.options.tracker == "tiled") {
-      terrain_ = std::make_unique<Terrain>(setup.axes, setup.scoring);
+      terrain_ = std::make_unique<Terrain>(setup.axes, setup.scoring, setup.materials.tables());
       transport_ =
           make_tiled_transport(setup.options, tallies_.tiling(), setup.tallies.scores, terrain_->view(), setup.team);
     } else {
@@ -46,8 +46,8 @@ class CpuBackend final : public Backend {
     Parcels parcels(setup_.options.batches, census_, work);
     Team::Watch watch(setup_.team, monitor, parcels.total());
     if (parcels.empty()) return;
-    Step step{model_, setup_.materials.lookup(), setup_.team,      watch,          std::move(parcels), tallies_,
-              spare_, other_census_,             outcome_.batches, outcome_.zones, emigrants};
+    Step step{model_,        setup_.materials.lookup(), setup_.team,    watch,    std::move(parcels), tallies_, spare_,
+              other_census_, outcome_.batches,          outcome_.zones, emigrants};
     if (work.census) scout(setup_.options, step);
     transport_->run(step);
   }
@@ -138,7 +138,7 @@ class CpuBackend final : public Backend {
   }
 
   void survey() {
-    if (terrain_) terrain_->survey(cells_, setup_.materials.tables(), setup_.team);
+    if (terrain_) terrain_->survey(cells_.view, setup_.team);
   }
 
   Setup& setup_;
@@ -164,7 +164,8 @@ std::unique_ptr<Backend> make_cpu_backend(Setup& setup, Cells cells) {
 double cpu_backend_bytes(const Problem& own, const Options& settled, Timing timing) {
   const TallyShape shape = TallyShape::of(own, settled);
   const Tiling tiling = cache_tiling(own.mesh, shape.scores);
-  const double cells = cells_bytes(own) + 8.0 * static_cast<double>(tiling.cells()) * static_cast<double>(shape.arrays());
+  const double cells =
+      cells_bytes(own) + 8.0 * static_cast<double>(tiling.cells()) * static_cast<double>(shape.arrays());
   // The census as a step found it, for undo, and as it leaves it.
   const auto held = static_cast<double>(held_by_rank(settled));
   const double census = timing == Timing::steady ? 0.0 : sizeof(Banked) * (held + most_in_census(own, settled));

@@ -40,17 +40,14 @@ NEUTRAL_INLINE const Share* shares_at(const Model& model, Adjacent<double> p) {
   return mixing.shares + static_cast<std::int64_t>(cell_index<3>(model.grid, p)) * mixing.count;
 }
 
-/// What one material adds to a mixed cell's response. `responses` is the first of those that each material has.
-NEUTRAL_INLINE double part_response(const Model& whole, std::int32_t responses, const Share* shares, int part,
-                                    Encounter at) {
-  if (shares[part].mass == 0.0) return 0.0;
-  at.material = whole.grid.mixing.materials[part];
-  return shares[part].mass * evaluate_response(whole.scoring.functions, whole.nuclei, responses + at.material, at);
-}
-
+/// `responses` is the first of those that each material has.
 NEUTRAL_SHARED double blended_response(const Model& whole, std::int32_t responses, const Share* shares, Encounter at) {
   double sum = 0.0;
-  for (int part = 0; part < whole.grid.mixing.count; ++part) sum += part_response(whole, responses, shares, part, at);
+  for (int part = 0; part < whole.grid.mixing.count; ++part) {
+    if (shares[part].mass == 0.0) continue;
+    at.material = whole.grid.mixing.materials[part];
+    sum += shares[part].mass * evaluate_response(whole.scoring.functions, whole.nuclei, responses + at.material, at);
+  }
   return sum;
 }
 
@@ -63,8 +60,9 @@ NEUTRAL_LARGE RealOf<View> further_response(const Model& model, View p, typename
     const Encounter at = encounter_of(p.lane(lane));
     const std::int32_t responses = whole.scoring.responses[score];
     const Share* shares = shares_at(model, p.lane(lane));
-    values[lane] = shares != nullptr ? blended_response(whole, responses, shares, at)
-                                     : evaluate_response(whole.scoring.functions, whole.nuclei, responses + at.material, at);
+    values[lane] = shares != nullptr
+                       ? blended_response(whole, responses, shares, at)
+                       : evaluate_response(whole.scoring.functions, whole.nuclei, responses + at.material, at);
   });
   return Lanes<RealOf<View>>::load(values.data());
 }
@@ -141,13 +139,14 @@ NEUTRAL_SHARED void score_zones_of_parts(const Model& whole, const Share* shares
 
 /// `face` is that of a leak.
 template <class View>
-NEUTRAL_LARGE void score_zones(const Model& model, View p, ZoneEvent::Kind kind, RealOf<View> amount, int face,
-                               const ZoneBins& bins) {
+NEUTRAL_LARGE void score_zones(const Model& model, View p, ZoneEvent::Kind kind, RealOf<View> amount,
+                               RealOf<View> density, int face, const ZoneBins& bins) {
   const auto amounts = lanes_of(amount);
+  const auto densities = lanes_of(density);
   for_each_lane(amount != 0.0, [&](int lane) {
     const Adjacent<double> one = p.lane(lane);
     const auto cell = [&](int axis) { return static_cast<std::int64_t>(one[field::cell + axis]); };
-    const ZoneEvent event{kind, face, amounts[lane], one[field::density], {cell(0), cell(1), cell(2)}, encounter_of(one)};
+    const ZoneEvent event{kind, face, amounts[lane], densities[lane], {cell(0), cell(1), cell(2)}, encounter_of(one)};
     if (const Share* shares = shares_at(model, one)) {
       score_zones_of_parts(model.in_memory(), shares, event, bins);
     } else {

@@ -8,7 +8,6 @@
 #include "neutral/error.h"
 #include "neutral/names.h"
 #include "tally/statistics.h"
-#include "xs/evaluated/reactions.h"
 
 namespace neutral::core {
 namespace {
@@ -79,16 +78,11 @@ Scoring::Scoring(const Problem& problem, Physics physics)
     : scores_(cell_scores(problem.tallies)),
       zones_(problem.tallies.zones),
       words_((size_of(zones_) + zones_per_word - 1) / zones_per_word) {
-  const bool mixes = !mixing_materials(problem).empty();
-  const bool plain = zones_.empty() && scores_.back() <= Score::fluence && !mixes;
+  const bool plain = zones_.empty() && scores_.back() <= Score::fluence;
   const std::vector<Makeup> makeups = plain ? std::vector<Makeup>() : makeups_of(problem, physics);
   for (std::size_t n = 0; n < scores_.size(); ++n) {
     if (scores_[n] > Score::fluence) cell_responses_[n] = responses_.add(makeups, scores_[n], false);
     if (scores_[n] == Score::neutron_heating) neutron_heating_ = static_cast<int>(n);
-  }
-  if (mixes) {
-    cell_responses_[0] = responses_.add(makeups, Score::energy_deposition, false);
-    totals_ = responses_.add(makeups, reaction_score(evaluated::mt::total), false);
   }
   std::map<std::string_view, std::int32_t> places;
   for (std::int32_t material = 0; material < size_of(makeups); ++material) {
@@ -174,10 +168,11 @@ std::vector<double> Scoring::zone_volumes(const Axes& axes, const CellsView& cel
 void Scoring::require_zones_filled(std::span<const double> volumes, bool host_fills) const {
   for (std::size_t n = 0; n < zones_.size(); ++n) {
     if (volumes[n] > 0.0 || (host_fills && zones_[n].material)) continue;
-    throw InputError(fmt::format("tallies.zones.{}", n),
-                     fmt::format("the zone '{}' holds no cell. A cell belongs to a box by its centre, and must be of the "
-                                 "zone's material if it names one.",
-                                 zones_[n].name));
+    throw InputError(
+        fmt::format("tallies.zones.{}", n),
+        fmt::format("the zone '{}' holds no cell. A cell belongs to a box by its centre, and must be of the "
+                    "zone's material if it names one.",
+                    zones_[n].name));
   }
 }
 

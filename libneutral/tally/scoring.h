@@ -48,7 +48,6 @@ class Scoring {
   template <class Place = InPlace>
   [[nodiscard]] ScoringView view(Place&& place = {}) const {
     return {cell_responses_,
-            totals_,
             neutron_heating_,
             responses_.view(place),
             {words_,
@@ -62,7 +61,7 @@ class Scoring {
  private:
   struct Extent {
     Tile box;
-    std::int32_t material = -1;  ///< or any
+    std::int32_t material = -1;          ///< or any
     std::vector<std::int32_t> labels{};  ///< of the nuclides in it
   };
 
@@ -71,7 +70,6 @@ class Scoring {
 
   std::vector<Score> scores_;
   std::array<std::int32_t, max_scores> cell_responses_{};
-  std::int32_t totals_ = 0;
   int neutron_heating_ = 0;
   Responses responses_;
   std::vector<Zone> zones_;

@@ -56,7 +56,6 @@ struct ZonesView {
 
 struct ScoringView {
   std::array<std::int32_t, max_scores> responses{};  ///< for each score by cell, plus the material
-  std::int32_t totals = 0;  ///< where materials mix: the response that is the total cross section, plus the material
   int neutron_heating = 0;                           ///< its number among those, if it is one
   ResponsesView functions;
   ZonesView zones;

@@ -40,4 +40,16 @@ NEUTRAL_INLINE CrossSections<Real> interpolate(const TablesView& tables, const s
           along_line<Real, offsetof(Row, heating)>(tables, rows, above), start[1]};
 }
 
+/// In eV m^2/kg, for a material of tables.
+template <class Found, class Real>
+NEUTRAL_INLINE Real table_heating_of(const Found& found, Real energy_ev) {
+  return max(found.heating, Real(0.0)) * energy_ev;
+}
+
+/// The same for any material.
+template <class Found, class Real>
+NEUTRAL_INLINE Real heating_of(const Found& found, Real energy_ev) {
+  return select(found.first_elastic < 0.0, table_heating_of(found, energy_ev), found.heating);
+}
+
 NEUTRAL_TARGET_END

@@ -91,6 +91,7 @@ Materials::Materials(const Problem& problem, const Options& options) {
   next_unresolved_.resize(recoil_.size() + 1, static_cast<std::int32_t>(recoil_.size()));
   lookup_ = make_lookup(options, tables_.grids());
   nucleus_lookup_ = std::make_unique<HashLookup>(nucleus_tables_.grids());
+  if (!numbering_.mixing.empty()) blend_lookup_ = std::make_unique<HashLookup>(tables_.grids());
   if (!nuclides.empty()) nuclides_ = std::make_unique<evaluated::Nuclides>(nuclides);
   for (const Nuclide* nuclide : nuclides) {
     for (const nuclear::Reaction& reaction : nuclide->reactions) {

@@ -39,6 +39,7 @@ class Materials {
             .alike = std::count(recoil_.begin(), recoil_.end(), recoil_.front()) == std::ssize(recoil_),
             .tables = nucleus_tables_.view(place),
             .hash = nucleus_lookup_->view(place),
+            .blend_hash = blend_lookup_ ? blend_lookup_->view(place) : HashView{},
             .nuclide = place(nuclide_),
             .per_barn = place(per_barn_),
             .floors = place(floors_),
@@ -61,6 +62,7 @@ class Materials {
   std::vector<std::int32_t> first_nucleus_{0};
   Tables nucleus_tables_;
   std::unique_ptr<HashLookup> nucleus_lookup_;
+  std::unique_ptr<HashLookup> blend_lookup_;
   std::vector<std::int32_t> nuclide_;
   std::vector<double> per_barn_;
   std::vector<double> floors_;

@@ -29,6 +29,7 @@ struct NucleiView {
   bool alike = true;                    ///< all have the first one's recoil
   TablesView tables;                    ///< for mixtures of tables: each nucleus's part of its material's cross section
   HashView hash;
+  HashView blend_hash;  ///< of the materials' own tables, if any mix: a mixed cell needs it whatever the lookup is
 
   const std::int32_t* nuclide = nullptr;  ///< each nucleus's number in `data`, or -1
   const double* per_barn = nullptr;       ///< the m^2/kg that a barn of it gives its material

@@ -189,5 +189,33 @@ TEST(Zones, BadOnesAreRefusedByKey) {
   }
 }
 
+// Here `tiled` crosses many cells at a stroke: of different densities, and beside a curved surface.
+TEST(Zones, HoldTheSumOfTheirCellsWhereEveryCellDiffers) {
+  for (const Shape& shape : {Shape{150, 131, 0}, {41, 37, 35}}) {
+    for (const bool curved : {false, true}) {
+      const Mesh mesh =
+          make_mesh({{0, 0, 0}, {1, 1, 1}}, shape, Boundary::reflective, curved ? Spacing::even : Spacing::uneven);
+      const CellValues density = by_cell(scrambled(mesh.cell_count(), 0.2, 2.0));
+      Problem problem = filled(mesh, pulse(extent(mesh)), OneSpeed{0.5, 0.2}, density);
+      if (curved) add_region(problem, Sphere{{0.5, 0.5, 0.5}, 0.3}, OneSpeed{2.0, 1.0}, density);
+      const Box box{{0.13, 0.0, 0.0}, {0.62, 0.71, 1.0}};
+      problem.tallies.zones = {{.name = "box", .box = box, .scores = {Score::energy_deposition}}};
+      Solver solver(problem, test_options(300, 2));
+      const Outcome outcome = run(solver, time_to_fly(1.5), 2);
+      EXPECT_TRUE(same_histories(outcome, run(problem, reference_options(solver.options()), time_to_fly(1.5), 2)));
+      double sum = 0.0;
+      const std::vector<Box> cells = cell_boxes(mesh);
+      for (std::size_t n = 0; n < cells.size(); ++n) {
+        const auto within = [&](int axis) {
+          const double centre = 0.5 * (cells[n].lower[axis] + cells[n].upper[axis]);
+          return centre >= box.lower[axis] && centre < box.upper[axis];
+        };
+        if (within(0) && within(1)) sum += outcome.deposition.mean[n];
+      }
+      EXPECT_NEAR(solver.zone_tally("box", Score::energy_deposition, Period::run).total.mean / sum, 1.0, 1e-10);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace neutral::test

@@ -27,6 +27,7 @@ DeviceCells::DeviceCells(Device& device, const Axes& axes, const Team& team, con
       grid_(axes.view(fixed_)),
       findings_(device, 1),
       planes_(device),
+      cube_sides_(device),
       box_ends_(device) {
   const Tables& tables = materials.tables();
   cells_.density = density_.data();
@@ -38,10 +39,9 @@ DeviceCells::DeviceCells(Device& device, const Axes& axes, const Team& team, con
   upload(cells);
   if (!surveyed) return;
 
-  terrain_.emplace(axes, scoring);
-  std::vector<double> greatest_totals(tables.count());
-  for (std::int32_t table = 0; table < tables.count(); ++table) greatest_totals[table] = tables.greatest_total(table);
-  greatest_totals_ = fixed_(greatest_totals);
+  cubes_ = terrain_.emplace(axes, scoring, tables).survey_of(cells_, fixed_);
+  cube_sides_.reserve(cell_count(cubes_of(cells_.shape, 2)));
+  cubes_.sides = cube_sides_.data();
   planes_.reserve(cells_.shape[0] + cells_.shape[1] + cells_.shape[2]);
   box_ends_.reserve(2 * planes_.size());
   survey();
@@ -107,19 +107,12 @@ void DeviceCells::bound(const Greatest& greatest) {
 void DeviceCells::survey() {
   findings_.clear();
   planes_.clear();
-  device_.for_each(density_.size(), Survey{{},
-                                           cells_,
-                                           greatest_totals_,
-                                           grid_.material == nullptr,
-                                           grid_.opaque_attenuation,
-                                           planes_.data(),
-                                           findings_.data()});
+  device_.for_each(density_.size(), Survey{{}, cubes_.fillings, planes_.data(), findings_.data()});
   const Findings found = findings_.read();
-  std::vector<std::uint32_t> numbers(planes_.size());
-  planes_.download(numbers);
-  std::vector<Change> planes(numbers.size());
-  std::ranges::transform(numbers, planes.begin(), [](std::uint32_t number) { return static_cast<Change>(number); });
-  terrain_->adopt(planes, {std::bit_cast<double>(found.greatest_density), std::bit_cast<double>(found.greatest_attenuation)});
+  std::vector<Change> planes(planes_.size());
+  planes_.download(planes);
+  terrain_->adopt(planes,
+                  {std::bit_cast<double>(found.greatest_density), std::bit_cast<double>(found.greatest_attenuation)});
 
   terrain_view_ = terrain_->view();
   double* to = box_ends_.data();
@@ -128,6 +121,12 @@ void DeviceCells::survey() {
     device_.copy(to, terrain_view_.box_ends[axis], 2 * cells_.shape[axis] * sizeof(double));
     terrain_view_.box_ends[axis] = to;
   }
+  cubes_.ends_cube = terrain_->ends_cube();
+  if (cubes_.ends_cube == 0) return;
+  terrain_view_.cube_sides = cubes_.sides;
+  cubes_.for_each_pass([&](std::int64_t side, bool joins, const Index3& cubes) {
+    device_.for_each(cell_count(cubes), SurveyCubes{{}, cubes_, side, joins, cubes});
+  });
 }
 
 }  // namespace neutral::core::gpu

@@ -9,7 +9,8 @@
 
 namespace neutral::core::gpu {
 
-/// A kernel that reads a wrong address loses the device for the whole process, so both ends of an array are tried first.
+/// A kernel that reads a wrong address loses the device for the whole process, so both ends of an array are tried
+/// first.
 void require_on_device(Device& device, const std::string& key, const void* first, const void* last);
 
 template <class T>
@@ -21,7 +22,8 @@ void require_on_device(Device& device, const std::string& key, CellArray<T> arra
 class DeviceCells {
  public:
   /// Only the tracker `tiled` needs the terrain `surveyed`.
-  DeviceCells(Device& device, const Axes& axes, const Team& team, const Scoring& scoring, const Materials& materials, const Cells& cells, bool surveyed);
+  DeviceCells(Device& device, const Axes& axes, const Team& team, const Scoring& scoring, const Materials& materials,
+              const Cells& cells, bool surveyed);
 
   /// Throws InputError unless all is allowed, and otherwise returns the change. Its arrays may be on either side.
   std::function<void()> prepare(const Refill& refill);
@@ -51,8 +53,9 @@ class DeviceCells {
   DeviceArray<Findings> findings_;
 
   std::optional<Terrain> terrain_;
-  const double* greatest_totals_ = nullptr;
-  DeviceArray<std::uint32_t> planes_;
+  CubeSurvey cubes_{};
+  DeviceArray<Change> planes_;
+  DeviceArray<std::uint16_t> cube_sides_;
   DeviceArray<double> box_ends_;
   TerrainView terrain_view_;
 };

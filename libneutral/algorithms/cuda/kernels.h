@@ -8,6 +8,7 @@
 
 #include "algorithms/cuda/presets.h"
 #include "algorithms/cuda/views.h"
+#include "mesh/cubes.h"
 #include "mesh/refills.h"
 #include "mesh/terrain_view.h"
 #include "neutral/cell_array.h"
@@ -192,12 +193,17 @@ struct PackCells : Bounds<256> {
 };
 
 struct Survey : Bounds<256> {
-  CellsView cells;
-  const double* greatest_totals;  ///< of each material
-  bool one_material;
-  double opaque_attenuation;
-  std::uint32_t* planes;  ///< the greatest Change across each: those of x, then y, then z
+  Fillings fillings;
+  Change* planes;  ///< all that changes across each: those of x, then y, then z
   Findings* findings;
+};
+
+/// One pass of a CubeSurvey.
+struct SurveyCubes : Bounds<256> {
+  CubeSurvey survey;
+  std::int64_t side;
+  bool joins;
+  Index3 cubes;
 };
 
 // kernels/tallies.h
@@ -267,14 +273,15 @@ using EventKernels = std::variant<Pass<Dims, Fixed, Stage::find_events>, Pass<Di
                                   Pass<Dims, Fixed, Stage::collide>, Pass<Dims, Fixed, Stage::reach_census>,
                                   Follow<Dims, Fixed>, FollowBlocks<Dims, Fixed>>;
 
-using Kernel =
-    Joined<EventKernels<2, Preset::any>, EventKernels<3, Preset::any>, EventKernels<2, Preset::tables>,
-           EventKernels<3, Preset::tables>,
-           std::variant<Fly<2, Preset::any>, Fly<3, Preset::any>, Fly<2, Preset::evaluated>, Fly<3, Preset::evaluated>,
-                        Fly<2, Preset::tables>, Fly<3, Preset::tables>, Fly<2, Preset::miniapp>>,
-           std::variant<BinPieces<2>, BinPieces<3>, ScoreTiles<2, false>, ScoreTiles<3, false>, ScoreTiles<3, true>,
-                        ScoreColumns>,
-           std::variant<StartWave, Collect, ControlPopulation, TotalSums, CheckCells<NewDensity>, CheckCells<NewMaterials>, CheckCells<NewMixture>, FillCells<NewDensity>, FillCells<NewMaterials>, FillCells<NewMixture>, PackCells, Survey,
-                        MergeScratch, CloseStep, ReadTally, AddArrays, AddDeposition>>::Type;
+using Kernel = Joined<
+    EventKernels<2, Preset::any>, EventKernels<3, Preset::any>, EventKernels<2, Preset::tables>,
+    EventKernels<3, Preset::tables>,
+    std::variant<Fly<2, Preset::any>, Fly<3, Preset::any>, Fly<2, Preset::evaluated>, Fly<3, Preset::evaluated>,
+                 Fly<2, Preset::tables>, Fly<3, Preset::tables>, Fly<2, Preset::miniapp>>,
+    std::variant<BinPieces<2>, BinPieces<3>, ScoreTiles<2, false>, ScoreTiles<3, false>, ScoreTiles<3, true>,
+                 ScoreColumns>,
+    std::variant<StartWave, Collect, ControlPopulation, TotalSums, CheckCells<NewDensity>, CheckCells<NewMaterials>,
+                 CheckCells<NewMixture>, FillCells<NewDensity>, FillCells<NewMaterials>, FillCells<NewMixture>,
+                 PackCells, Survey, SurveyCubes, MergeScratch, CloseStep, ReadTally, AddArrays, AddDeposition>>::Type;
 
 }  // namespace neutral::core::gpu

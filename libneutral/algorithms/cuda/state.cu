@@ -17,6 +17,7 @@ template const void* entry<FillCells<NewMaterials>>();
 template const void* entry<FillCells<NewMixture>>();
 template const void* entry<PackCells>();
 template const void* entry<Survey>();
+template const void* entry<SurveyCubes>();
 template const void* entry<MergeScratch>();
 template const void* entry<CloseStep>();
 template const void* entry<ReadTally>();

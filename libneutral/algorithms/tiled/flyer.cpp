@@ -113,7 +113,7 @@ class PoolFlyer final : public Flyer {
     if (!any(live && !landing.stays)) {
       score_in_cell(model_, p, fly_to(model_, p, live, end.distance, stages_.sums<View>()));
     } else if (!any(live && !landing.in_box(model_.grid, terrain_, p, end.distance))) {
-      const auto track = fly_leg_to<Dims>(model_, p, live, landing.at, end, stages_.sums<View>());
+      const auto track = fly_leg_to<Dims>(model_, terrain_, p, live, landing.at, end, stages_.sums<View>());
       score(p, track.faces > 0.0, track, segments);
     } else {
       return false;
@@ -128,7 +128,7 @@ class PoolFlyer final : public Flyer {
     const Mask live = unfinished(p);
     const auto leg = leg_of<Dims>(model_.grid, terrain_, p);
     const auto end = end_of_leg(p, leg);
-    const auto track = fly_leg(model_, p, live, leg, end, stages_.sums<View>());
+    const auto track = fly_leg(model_, terrain_, p, live, leg, end, stages_.sums<View>());
     const Mask at_face = live && end.code < event::collision;
     score(p, at_face || track.faces > 0.0, track, segments);
     arrive(p, live, live && !at_face, end);

@@ -33,27 +33,23 @@ NEUTRAL_INLINE void run(const PackCells& kernel, const Thread& thread) {
 }
 
 NEUTRAL_INLINE void run(const Survey& kernel, const Thread& thread) {
-  const CellsView& cells = kernel.cells;
-  const auto filling = [&](std::int64_t index) {
-    const std::uint16_t material = kernel.one_material ? 0 : cells.material[index];
-    return Filling{material, cells.density[index], cells.density[index] * kernel.greatest_totals[material], material == cells.mixed_material()};
-  };
+  const Fillings& fillings = kernel.fillings;
+  const CellsView& cells = fillings.cells;
   double greatest_density = 0.0;
   double greatest_attenuation = 0.0;
   for (std::int64_t index = thread.index(); index < cell_count(cells.shape); index += thread.count()) {
     const Index3 cell = cell_at(cells.shape, index);
-    const Filling here = filling(index);
+    const Filling here = fillings.at(index);
     greatest_density = max(here.density, greatest_density);
-    if (!kernel.one_material) greatest_attenuation = max(here.attenuation, greatest_attenuation);
-    std::uint32_t* planes = kernel.planes;
+    if (!fillings.one_material) greatest_attenuation = max(here.attenuation, greatest_attenuation);
+    Change* planes = kernel.planes;
     std::int64_t stride = 1;
     NEUTRAL_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       if (cell[axis] > 0) {
-        const auto change =
-            static_cast<std::uint32_t>(change_between(here, filling(index - stride), kernel.opaque_attenuation));
-        // Reading first spares nearly all the atomics. A stale value is only ever too low.
-        if (change > 0 && change > planes[cell[axis]]) atomic_max(planes + cell[axis], change);
+        const Change change = fillings.change(here, fillings.at(index - stride));
+        // Reading first spares nearly all the atomics. A stale value only ever lacks bits.
+        if (change != 0 && (change & ~planes[cell[axis]]) != 0) atomic_or(planes + cell[axis], change);
       }
       planes += cells.shape[axis];
       stride *= cells.shape[axis];
@@ -64,6 +60,12 @@ NEUTRAL_INLINE void run(const Survey& kernel, const Thread& thread) {
   if (thread.rank % warp_size != 0) return;
   atomic_max(&kernel.findings->greatest_density, to_bits(greatest_density));
   atomic_max(&kernel.findings->greatest_attenuation, to_bits(greatest_attenuation));
+}
+
+NEUTRAL_INLINE void run(const SurveyCubes& kernel, const Thread& thread) {
+  for (std::int64_t index = thread.index(); index < cell_count(kernel.cubes); index += thread.count()) {
+    kernel.survey.take(kernel.side, kernel.joins, cell_at(kernel.cubes, index));
+  }
 }
 
 }  // namespace neutral::core::gpu

@@ -120,7 +120,7 @@ class Flyer {
     auto leg = leg_of<Dims>(grid, terrain, p);
     if (terrain.rough) sum_depth(p, leg);
     const auto end = end_of_leg(p, leg);
-    const auto track = fly_leg(model_, p, true, leg, end, hand_.sums());
+    const auto track = fly_leg(model_, terrain, p, true, leg, end, hand_.sums());
     if (is_stuck(model_, end, p[field::events])) {
       hand_.give_up<Dims>(particle_, particle_at(wave_.bank, place_), end.distance);
       return false;

@@ -57,6 +57,7 @@ NEUTRAL_INLINE std::uint32_t atomic_add(std::uint32_t* to, std::uint32_t amount)
 NEUTRAL_INLINE std::uint64_t atomic_add(std::uint64_t* to, std::uint64_t amount) {
   return atomicAdd(reinterpret_cast<unsigned long long*>(to), amount);
 }
+NEUTRAL_INLINE void atomic_or(std::uint32_t* to, std::uint32_t bits) { atomicOr(to, bits); }
 NEUTRAL_INLINE void atomic_max(std::uint32_t* to, std::uint32_t value) { atomicMax(to, value); }
 NEUTRAL_INLINE void atomic_max(std::uint64_t* to, std::uint64_t value) {
   atomicMax(reinterpret_cast<unsigned long long*>(to), value);
@@ -106,6 +107,7 @@ template <class T>
 NEUTRAL_INLINE void atomic_max(T* to, T value) {
   *to = std::max(*to, value);
 }
+NEUTRAL_INLINE void atomic_or(std::uint32_t* to, std::uint32_t bits) { *to |= bits; }
 
 template <class Count>
 NEUTRAL_INLINE Count claim(Count* counter) {
