@@ -42,6 +42,10 @@ class Report {
     return Failure::other;
   }
 
+  void write(std::size_t part, std::string_view text) {
+    std::ranges::transform(text.substr(0, length), &numbers_[part * length],
+                           [](char letter) { return static_cast<unsigned char>(letter); });
+  }
   [[nodiscard]] std::span<double> numbers() { return numbers_; }
   [[nodiscard]] std::string text(std::size_t part) const {
     std::string text;
@@ -54,12 +58,7 @@ class Report {
  private:
   static constexpr std::size_t length = 1024;
 
-  void write(std::size_t part, std::string_view text) {
-    std::ranges::transform(text.substr(0, length), &numbers_[part * length],
-                           [](char letter) { return static_cast<unsigned char>(letter); });
-  }
-
-  std::array<double, 2 * length> numbers_{};
+  std::array<double, 3 * length> numbers_{};
 };
 
 }  // namespace
@@ -109,9 +108,12 @@ void Ranks::agree(const std::exception_ptr& failure) const {
   if (kind == Failure::memory) throw std::bad_alloc();
 
   Report report;
-  if (teller == rank_) report.read(failure);
+  if (teller == rank_) {
+ report.read(failure);
+ report.write(2, place_);
+}
   max(report.numbers());
-  const std::string message = fmt::format("{} (Found on rank {}.)", report.text(1), teller);
+  const std::string message = fmt::format("{} (Found on rank {}{}.)", report.text(1), teller, report.text(2));
   if (kind == Failure::input) throw InputError(report.text(0), message);
   if (kind == Failure::other && teller == rank_) std::rethrow_exception(failure);  // such as a monitor's own
   throw RunError(message);

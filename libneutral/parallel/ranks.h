@@ -13,13 +13,16 @@ namespace neutral::core {
 /// Thrown to have all ranks begin a step again, after one has made room for it.
 struct StartAgain : std::exception {};
 
-/// The ranks that a solver runs on: a communicator's, or one process. All calls but the first two are collective.
+/// The ranks that a solver runs on: a communicator's, or one process. All calls from together() on are collective.
 class Ranks {
  public:
   explicit Ranks(std::shared_ptr<Communicator> communicator);
 
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
+
+  /// Adds words to this rank's errors, after its number.
+  void describe(std::string place) { place_ = std::move(place); }
 
   /// Runs `work`, which must not communicate. If it throws on any rank, this throws on all.
   template <class Work>
@@ -52,6 +55,7 @@ class Ranks {
   void agree(const std::exception_ptr& failure) const;
 
   std::shared_ptr<Communicator> communicator_;
+  std::string place_;
   int rank_ = 0;
   int size_ = 1;
 };

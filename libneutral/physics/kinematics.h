@@ -54,6 +54,14 @@ NEUTRAL_INLINE ElasticExit<Real> scatter_elastic(const Triple<Real>& direction, 
   return {{velocity[0] * scale, velocity[1] * scale, velocity[2] * scale}, square};
 }
 
+/// An energy from a Maxwellian that moves, in units of its temperature: Watt's spectrum. It is a shifted normal along the
+/// motion, here of variance 1/2, and an exponential for the two directions across it.
+template <class Real>
+NEUTRAL_INLINE Real moving_maxwellian(Real normal, double drift, Real u) {
+  const Real along = normal + drift;
+  return mul_add(along, along, minus_log(u));
+}
+
 /// The mean share of its energy that a neutron loses, where the exit is isotropic in the centre of mass.
 constexpr double mean_elastic_loss(double mass_ratio) {
   return 2.0 * mass_ratio / ((mass_ratio + 1.0) * (mass_ratio + 1.0));

@@ -46,6 +46,9 @@ SolverState::SolverState(const Problem& problem, const Options& options) : ranks
   const DefaultFloatEnvironment environment;
   ranks.together([&] {
     Options settled = plan(problem, options, Timing::stepped).options;
+    if (settled.block) {
+      ranks.describe(fmt::format(", whose cell (0, 0, 0) is ({}) in the whole mesh", fmt::join(settled.block->lower, ", ")));
+    }
     const OwnProblem own(problem, settled);
     setup = std::make_unique<Setup>(problem.mesh, own.get(), std::move(settled));
     Cells cells = paint_regions(own.get(), setup->materials.numbering(), setup->team);

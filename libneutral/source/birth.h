@@ -25,10 +25,8 @@ NEUTRAL_INLINE Real sample_spectrum(const Model& model, const Emitter& source, S
   // Box and Muller: the product of these two is normal, with variance 1/2.
   const Real normal = sqrt(minus_log(first.a)) * turn(first.b).cosine;
   if (source.energies == Emitter::Energies::gaussian) return mul_add(normal, source.b * std::numbers::sqrt2, source.a);
-  // Watt's spectrum is a Maxwellian of temperature a, seen from a frame that moves with energy a^2 b / 4 per neutron:
-  // a shifted normal along the motion, and an exponential for the two directions across it.
-  const Real along = normal + 0.5 * sqrt(source.a * source.b);
-  return source.a * mul_add(along, along, minus_log(draw(model.rng, stream).a));
+  // Watt's temperature is a, and its frame moves with energy a^2 b / 4 per neutron.
+  return source.a * moving_maxwellian(normal, 0.5 * sqrt(source.a * source.b), draw(model.rng, stream).a);
 }
 
 template <class Real>

@@ -74,6 +74,8 @@ Vector unit(const Vector& vector) {
   return {part(vector[0]), part(vector[1]), part(vector[2])};
 }
 
+bool emits_before(const Source& source, double end) { return window_of(source, 0.0, end).neutrons > 0.0; }
+
 double& strength_of(Source& source) {
   auto* pulse = std::get_if<Pulse>(&source.emission);
   return pulse != nullptr ? pulse->neutrons : std::get<Rate>(source.emission).rate;

@@ -18,6 +18,9 @@ SourceRange source_range(const Problem& problem, const Options& settled);
 /// The share of a spectrum that lies outside a range.
 double share_cut(const Spectrum& spectrum, const SourceRange& range);
 
+/// Whether it emits any neutron before `end`.
+bool emits_before(const Source& source, double end);
+
 /// Its neutrons, or its rate.
 double& strength_of(Source& source);
 

@@ -10,14 +10,4 @@ foreach(length quick long)
     PROPERTIES LABELS ${length} ENVIRONMENT ${shared_cores} TIMEOUT 300)
 endforeach()
 
-# The manual's example, whose plate reaches 300 K + q L^2 / 2k and sheds all its power.
-set(manual ${PROJECT_SOURCE_DIR}/docs/diffusion.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})
-file(READ ${manual} page)
-string(REGEX MATCH "```cpp\n([^`]*)```" example "${page}")
-file(CONFIGURE OUTPUT example.cpp CONTENT "@CMAKE_MATCH_1@" @ONLY)
-add_executable(diffusion_example ${CMAKE_CURRENT_BINARY_DIR}/example.cpp)
-target_link_libraries(diffusion_example PRIVATE neutral::diffusion)
-add_test(NAME Manual.DiffusionExample COMMAND diffusion_example)
-set_tests_properties(Manual.DiffusionExample PROPERTIES
-  LABELS quick ENVIRONMENT ${shared_cores} PASS_REGULAR_EXPRESSION "^550 K at the far side, 50000 W/m")
+neutral_test_manual(DiffusionExample diffusion neutral::diffusion "^550 K at the far side, 50000 W/m")

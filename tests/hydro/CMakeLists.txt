@@ -6,17 +6,7 @@ target_compile_options(neutral_hydro_tests PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>
 gtest_discover_tests(neutral_hydro_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
   PROPERTIES LABELS quick ENVIRONMENT ${shared_cores} TIMEOUT 600)
 
-# The manual's example, as it stands there.
-set(manual ${PROJECT_SOURCE_DIR}/docs/hydro.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})
-file(READ ${manual} page)
-string(REGEX MATCH "```cpp\n([^`]*)```" example "${page}")
-file(CONFIGURE OUTPUT sod.cpp CONTENT "@CMAKE_MATCH_1@" @ONLY)
-add_executable(hydro_example ${CMAKE_CURRENT_BINARY_DIR}/sod.cpp)
-target_link_libraries(hydro_example PRIVATE neutral::hydro)
-add_test(NAME Manual.HydroExample COMMAND hydro_example)
-set_tests_properties(Manual.HydroExample PROPERTIES
-  LABELS quick ENVIRONMENT ${shared_cores} PASS_REGULAR_EXPRESSION "^0\\.303 Pa")
+neutral_test_manual(HydroExample hydro neutral::hydro "^0\\.303 Pa")
 
 # The same binary must run without AVX.
 if(NEUTRAL_QEMU AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT NEUTRAL_SANITIZE)

@@ -11,6 +11,7 @@
 #include "neutral/io/text.h"
 #include "neutral/limits.h"
 #include "sections.h"
+#include "source/sources.h"
 
 namespace neutral::io {
 namespace {
@@ -42,11 +43,7 @@ Plan plan_of(const Deck& deck) {
 /// Such a run would give nothing but zeros.
 void require_emission(const Node& sources, const Deck& deck) {
   const double end = deck.time.edges.back();
-  const auto emits = [&](const Source& source) {
-    if (const auto* pulse = std::get_if<Pulse>(&source.emission))
-      return pulse->neutrons > 0.0 && pulse->time < end * (1.0 - 1e-12);
-    return std::get<Rate>(source.emission).rate > 0.0 && std::get<Rate>(source.emission).start < end * (1.0 - 1e-12);
-  };
+  const auto emits = [&](const Source& source) { return core::emits_before(source, end); };
   if (std::none_of(deck.problem.sources.begin(), deck.problem.sources.end(), emits)) {
     sources.fail(fmt::format("none emits a neutron during the run, which is [0, {:g}) s. At least one must.", end));
   }

@@ -73,8 +73,8 @@ NEUTRAL_INLINE double sinh_over_argument(double z) {
 NEUTRAL_INLINE double sample_watt(double drift, double limit, Uniforms& uniforms) {
   for (int trial = 0; trial < most_rejections; ++trial) {
     if (limit > mul_add(drift, drift, 1.0)) {
-      const double along = sample_normal(uniforms) + drift;
-      const double x = mul_add(along, along, minus_log(uniforms.next()));
+      const double normal = sample_normal(uniforms);
+      const double x = moving_maxwellian(normal, drift, uniforms.next());
       if (x <= limit) return x;
     } else {  // near the threshold, from the envelope sqrt(x)
       const double x = limit * exponential(minus_log(uniforms.next()) * (-2.0 / 3.0));
