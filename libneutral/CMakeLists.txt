@@ -25,7 +25,7 @@ function(neutral_add_simd_sources target)
     set_target_properties(${target}_${set} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
     target_link_libraries(${target}_${set} PRIVATE neutral_internal)
     target_compile_definitions(${target}_${set} PRIVATE NEUTRAL_SIMD=${set})
-    if(highway_${set} AND NEUTRAL_SANITIZE)
+    if(highway_${set} AND NEUTRAL_SANITIZE MATCHES "address")
       # These checks make packs seven times as slow to compile. The scalar build of the same code keeps them.
       target_compile_options(${target}_${set} PRIVATE
         -fno-sanitize-address-use-after-scope -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr)

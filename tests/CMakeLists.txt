@@ -73,6 +73,7 @@ endfunction()
 neutral_test_manual(LibraryExample library neutral::neutral "deposited [1-9][0-9.e+]* \\+- [1-9][0-9.e+]* eV")
 
 add_subdirectory(cuda)
+add_subdirectory(allocation)
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/unit/CMakeLists.txt)
   add_subdirectory(unit)
 endif()

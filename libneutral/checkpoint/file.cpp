@@ -44,7 +44,8 @@ class File {
   [[nodiscard]] std::shared_ptr<const std::byte> map(std::size_t size) const {
     void* memory = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor_, 0);
     if (memory == MAP_FAILED) throw_errno();
-    return {static_cast<const std::byte*>(memory), [memory, size](const std::byte* /*first*/) { munmap(memory, size); }};
+    return {static_cast<const std::byte*>(memory),
+            [memory, size](const std::byte* /*first*/) { munmap(memory, size); }};
   }
 
  private:
@@ -60,8 +61,9 @@ void Solver::write_checkpoint(const std::string& file) const {
       try {
         work();
       } catch (const std::system_error& error) {
-        throw RunError(fmt::format("write_checkpoint: cannot write \"{}\": {}. An earlier file of that name is as it was.",
-                                   file, error.code().message()));
+        throw RunError(
+            fmt::format("write_checkpoint: cannot write \"{}\": {}. An earlier file of that name is as it was.", file,
+                        error.code().message()));
       }
     });
   };
@@ -95,15 +97,17 @@ void Solver::write_checkpoint(const std::string& file) const {
 void Solver::read_checkpoint(const std::string& file) {
   std::shared_ptr<const std::byte> bytes;
   std::size_t size = 0;
+  std::string quoted;
   state_->ranks.together([&] {
+    quoted = '"' + file + '"';
     try {
       size = fs::file_size(file);
       if (size > 0) bytes = File(file, O_RDONLY).map(size);
     } catch (const std::system_error& error) {
-      throw InputError("restart", fmt::format("cannot read \"{}\": {}.", file, error.code().message()));
+      throw InputError("restart", fmt::format("cannot read {}: {}.", quoted, error.code().message()));
     }
   });
-  core::checkpoint::load(*state_, {bytes.get(), size}, '"' + file + '"');
+  core::checkpoint::load(*state_, {bytes.get(), size}, quoted);
 }
 
 }  // namespace neutral

@@ -29,7 +29,7 @@ double cells_bytes(const Problem& problem) {
   return static_cast<double>(problem.mesh.cell_count()) * static_cast<double>(10 + parts * std::int64_t{sizeof(Share)});
 }
 
-void for_each_row(const Team& team, const Tile& box, const std::function<void(const Index3&, std::int64_t)>& visit) {
+void for_each_row(const Team& team, const Tile& box, FunctionRef<void(const Index3&, std::int64_t)> visit) {
   constexpr std::int64_t grain = 1 << 17;
   const auto [nx, ny, nz] = box.size;
   const std::int64_t cells = nx * ny * nz;
@@ -45,8 +45,8 @@ void for_each_row(const Team& team, const Tile& box, const std::function<void(co
 
 void refuse_cells(const std::string& key, const BadCells& bad, const std::string& what, const std::string& rule) {
   const auto [i, j, k] = bad.first;
-  throw InputError(key, fmt::format("cell ({}, {}, {}) has {}, the first of {} bad cell{}. {}", i, j, k, what, bad.count,
-                                    bad.count == 1 ? "" : "s", rule));
+  throw InputError(key, fmt::format("cell ({}, {}, {}) has {}, the first of {} bad cell{}. {}", i, j, k, what,
+                                    bad.count, bad.count == 1 ? "" : "s", rule));
 }
 
 void require_cells(const std::string& key, std::size_t size, const Mesh& mesh) {
@@ -62,7 +62,8 @@ void require_array(const std::string& key, const void* data) {
 namespace {
 
 /// Many regions may share an array, so `checked` has those that have passed.
-CellArray<const double> density_of(const Problem& problem, std::size_t region, const Team& team, std::set<const void*>& checked) {
+CellArray<const double> density_of(const Problem& problem, std::size_t region, const Team& team,
+                                   std::set<const void*>& checked) {
   const auto* values = std::get_if<CellValues>(&problem.regions[region].density);
   if (values == nullptr) return {&std::get<double>(problem.regions[region].density), {}};
   const std::string key = fmt::format("regions.{}.density", region);
@@ -70,8 +71,8 @@ CellArray<const double> density_of(const Problem& problem, std::size_t region, c
   require_cells(key, (*values)->size(), problem.mesh);
   const auto density = cell_array((*values)->data(), problem.mesh);
   if (!checked.insert(density.data).second) return density;
-  const BadCells bad =
-      find_bad_cells(team, problem.mesh.shape(), [&](const Index3& cell) { return allowed_density(at(density, cell)); });
+  const BadCells bad = find_bad_cells(team, problem.mesh.shape(),
+                                      [&](const Index3& cell) { return allowed_density(at(density, cell)); });
   if (bad.count > 0) refuse_density(key, bad, at(density, bad.first), "");
   return density;
 }
@@ -101,8 +102,9 @@ Cells paint_regions(const Problem& problem, const Numbering& numbering, const Te
   for (std::size_t n = 0; n < problem.regions.size(); ++n) {
     const auto from = density_of(problem, n, team, checked);
     const std::uint16_t filling = numbers.at(problem.regions[n].material);
-    std::visit([&](const auto& shape) { paint(cells_in(mesh, bounds_of(shape)), test_for(shape, mesh), filling, from); },
-               problem.regions[n].shape);
+    std::visit(
+        [&](const auto& shape) { paint(cells_in(mesh, bounds_of(shape)), test_for(shape, mesh), filling, from); },
+        problem.regions[n].shape);
   }
   return cells;
 }

@@ -3,7 +3,6 @@
 // What fills each cell.
 
 #include <cstdint>
-#include <functional>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -69,7 +68,7 @@ struct Cells {
 double cells_bytes(const Problem& problem);
 
 /// Calls visit(first cell, cells) from the team's threads, for pieces of rows along x that cover the box.
-void for_each_row(const Team& team, const Tile& box, const std::function<void(const Index3&, std::int64_t)>& visit);
+void for_each_row(const Team& team, const Tile& box, FunctionRef<void(const Index3&, std::int64_t)> visit);
 
 /// Calls visit(cell) from the team's threads.
 template <class Visit>

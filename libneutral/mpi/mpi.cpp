@@ -49,6 +49,8 @@ class MpiCommunicator final : public Communicator {
     check(MPI_Comm_rank(node, &rank_on_node_));
     check(MPI_Comm_size(node, &size_on_node_));
     check(MPI_Comm_free(&node));
+    // A rank that ran out of memory in transfer() would leave the others waiting. This is enough for two terabytes.
+    requests_.reserve(2 * size_ + (1 << 14));
   }
   MpiCommunicator(const MpiCommunicator&) = delete;
   MpiCommunicator& operator=(const MpiCommunicator&) = delete;
@@ -64,7 +66,8 @@ class MpiCommunicator final : public Communicator {
 
   void all_reduce(std::span<double> values, Reduction reduction) override {
     for_each_piece(values, [&](double* data, int count) {
-      check(MPI_Allreduce(MPI_IN_PLACE, data, count, MPI_DOUBLE, reduction == Reduction::sum ? MPI_SUM : MPI_MAX, comm_));
+      check(
+          MPI_Allreduce(MPI_IN_PLACE, data, count, MPI_DOUBLE, reduction == Reduction::sum ? MPI_SUM : MPI_MAX, comm_));
     });
   }
 
@@ -73,18 +76,18 @@ class MpiCommunicator final : public Communicator {
   }
 
   void transfer(std::span<const Send> sends, std::span<const Receive> receives) override {
-    std::vector<MPI_Request> requests;
+    requests_.clear();
     for (const Receive& message : receives) {
       for_each_piece(message.bytes, [&](std::byte* data, int count) {
-        check(MPI_Irecv(data, count, MPI_BYTE, message.rank, 0, comm_, &requests.emplace_back()));
+        check(MPI_Irecv(data, count, MPI_BYTE, message.rank, 0, comm_, &requests_.emplace_back()));
       });
     }
     for (const Send& message : sends) {
       for_each_piece(message.bytes, [&](const std::byte* data, int count) {
-        check(MPI_Isend(data, count, MPI_BYTE, message.rank, 0, comm_, &requests.emplace_back()));
+        check(MPI_Isend(data, count, MPI_BYTE, message.rank, 0, comm_, &requests_.emplace_back()));
       });
     }
-    check(MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE));
+    check(MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE));
   }
 
  private:
@@ -93,16 +96,19 @@ class MpiCommunicator final : public Communicator {
   int size_ = 1;
   int rank_on_node_ = 0;
   int size_on_node_ = 1;
+  std::vector<MPI_Request> requests_;
 };
 
 }  // namespace
 
 std::shared_ptr<Communicator> mpi_communicator(MPI_Comm comm) {
   if (!mpi_is_running()) {
-    throw InputError("mpi_communicator", "MPI is not running. The host must call MPI_Init first, and MPI_Finalize last.");
+    throw InputError("mpi_communicator",
+                     "MPI is not running. The host must call MPI_Init first, and MPI_Finalize last.");
   }
   if (comm == MPI_COMM_NULL) {
-    throw InputError("mpi_communicator", "the communicator is MPI_COMM_NULL. Only its own ranks may make a solver on it.");
+    throw InputError("mpi_communicator",
+                     "the communicator is MPI_COMM_NULL. Only its own ranks may make a solver on it.");
   }
   return std::make_shared<MpiCommunicator>(comm);
 }

@@ -14,14 +14,8 @@ namespace {
 
 std::int64_t cells_of(const Block& block) { return cell_count(overlap(block, block).size); }
 
-std::vector<Block> gather_blocks(const Block& own, const Ranks& ranks) {
-  std::array<double, 6> corners{};
-  for (int axis = 0; axis < 3; ++axis) {
-    corners[axis] = static_cast<double>(own.lower[axis]);
-    corners[3 + axis] = static_cast<double>(own.upper[axis]);
-  }
-  const std::vector<double> all = ranks.gather(corners);
-  std::vector<Block> blocks(ranks.size());
+std::vector<Block> blocks_of(std::span<const double> all) {
+  std::vector<Block> blocks(all.size() / 6);
   for (std::size_t n = 0; n < all.size(); ++n) {
     (n % 6 < 3 ? blocks[n / 6].lower : blocks[n / 6].upper)[n % 3] = static_cast<std::int64_t>(all[n]);
   }
@@ -39,7 +33,8 @@ void require_cover(const Index3& shape, const std::vector<Block>& blocks, int ra
     }
   }
   if (cells < cell_count(shape)) {
-    throw InputError("run.block", fmt::format("the blocks have {} of the {} cells. {}", cells, cell_count(shape), rule));
+    throw InputError("run.block",
+                     fmt::format("the blocks have {} of the {} cells. {}", cells, cell_count(shape), rule));
   }
 }
 
@@ -56,8 +51,8 @@ Tile overlap(const Block& one, const Block& other) {
 
 Block even_block(const Index3& shape, int rank, int ranks) {
   if (ranks > cell_count(shape)) {
-    throw InputError("run.parallel", fmt::format("is 'decomposed', but {} ranks cannot each have one of {} cells.", ranks,
-                                                 cell_count(shape)));
+    throw InputError("run.parallel", fmt::format("is 'decomposed', but {} ranks cannot each have one of {} cells.",
+                                                 ranks, cell_count(shape)));
   }
   Block block{{}, shape};
   while (ranks > 1) {
@@ -65,9 +60,10 @@ Block even_block(const Index3& shape, int rank, int ranks) {
     // Of equal sides the last is cut, which keeps rows along x long.
     const auto axis = 2 - (std::max_element(size.rbegin(), size.rend()) - size.rbegin());
     const std::int64_t layer = cell_count(size) / size[axis];
-    const std::int64_t cut = std::clamp<std::int64_t>((size[axis] * (ranks / 2) + ranks / 2) / ranks, 1, size[axis] - 1);
-    const auto below = static_cast<int>(
-        std::clamp<std::int64_t>(ranks / 2, ranks - (size[axis] - cut) * layer, cut * layer));
+    const std::int64_t cut =
+        std::clamp<std::int64_t>((size[axis] * (ranks / 2) + ranks / 2) / ranks, 1, size[axis] - 1);
+    const auto below =
+        static_cast<int>(std::clamp<std::int64_t>(ranks / 2, ranks - (size[axis] - cut) * layer, cut * layer));
     if (rank < below) {
       block.upper[axis] = block.lower[axis] + cut;
       ranks = below;
@@ -80,24 +76,32 @@ Block even_block(const Index3& shape, int rank, int ranks) {
   return block;
 }
 
-Owners::Owners(const Index3& shape, const Block& own, const Ranks& ranks) : words_((ranks.size() + 63) / 64) {
-  const std::vector<Block> blocks = gather_blocks(own, ranks);
-  ranks.together([&] {
-    require_cover(shape, blocks, ranks.rank());
-    for (int axis = 0; axis < 3; ++axis) {
-      std::vector<std::int32_t>& slabs = slab_of_cell_[axis];
-      slabs.resize(shape[axis] + 1);
-      for (const Block& block : blocks) slabs[block.lower[axis]] = slabs[block.upper[axis]] = 1;
-      slabs[0] = 0;
-      std::partial_sum(slabs.begin(), slabs.end(), slabs.begin());
-      ranks_in_slab_[axis].resize(slabs.back() * words_);
-      for (std::size_t rank = 0; rank < blocks.size(); ++rank) {
-        for (auto slab = slabs[blocks[rank].lower[axis]]; slab < slabs[blocks[rank].upper[axis]]; ++slab) {
-          ranks_in_slab_[axis][slab * words_ + rank / 64] |= std::uint64_t{1} << (rank % 64);
-        }
+std::vector<double> gather_corners(const Block& own, const Ranks& ranks) {
+  std::array<double, 6> corners{};
+  for (int axis = 0; axis < 3; ++axis) {
+    corners[axis] = static_cast<double>(own.lower[axis]);
+    corners[3 + axis] = static_cast<double>(own.upper[axis]);
+  }
+  return ranks.gather(corners);
+}
+
+Owners::Owners(const Index3& shape, std::span<const double> corners, int own_rank) {
+  const std::vector<Block> blocks = blocks_of(corners);
+  require_cover(shape, blocks, own_rank);
+  words_ = (blocks.size() + 63) / 64;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<std::int32_t>& slabs = slab_of_cell_[axis];
+    slabs.resize(shape[axis] + 1);
+    for (const Block& block : blocks) slabs[block.lower[axis]] = slabs[block.upper[axis]] = 1;
+    slabs[0] = 0;
+    std::partial_sum(slabs.begin(), slabs.end(), slabs.begin());
+    ranks_in_slab_[axis].resize(slabs.back() * words_);
+    for (std::size_t rank = 0; rank < blocks.size(); ++rank) {
+      for (auto slab = slabs[blocks[rank].lower[axis]]; slab < slabs[blocks[rank].upper[axis]]; ++slab) {
+        ranks_in_slab_[axis][slab * words_ + rank / 64] |= std::uint64_t{1} << (rank % 64);
       }
     }
-  });
+  }
 }
 
 int Owners::of(const std::array<std::int32_t, 3>& cell) const {

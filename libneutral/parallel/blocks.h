@@ -17,11 +17,15 @@ Block even_block(const Index3& shape, int rank, int ranks);
 /// The cells that two blocks share. There are none if a size is 0.
 Tile overlap(const Block& one, const Block& other);
 
+/// Collective. The corners of every rank's block.
+std::vector<double> gather_corners(const Block& own, const Ranks& ranks);
+
 /// Finds the rank that holds a cell.
 class Owners {
  public:
-  /// Collective. Throws InputError unless the ranks' blocks cover the mesh, each cell once.
-  Owners(const Index3& shape, const Block& own, const Ranks& ranks);
+  /// `corners` are gather_corners()'s. Throws InputError if this rank can tell that the blocks do not cover the mesh,
+  /// each cell once.
+  Owners(const Index3& shape, std::span<const double> corners, int own_rank);
 
   [[nodiscard]] int of(const std::array<std::int32_t, 3>& cell) const;
 

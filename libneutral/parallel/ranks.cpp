@@ -79,7 +79,8 @@ double Ranks::sum(double value) const {
 }
 
 std::vector<double> Ranks::gather(std::span<const double> values) const {
-  std::vector<double> all(values.size() * size_);
+  std::vector<double> all;
+  together([&] { all.resize(values.size() * size_); });
   std::ranges::copy(values, all.begin() + rank_ * std::ssize(values));
   sum(all);
   return all;
@@ -98,7 +99,8 @@ bool Ranks::same(double value) const {
 
 void Ranks::agree(const std::exception_ptr& failure) const {
   // The gravest kind wins, and of those the lowest rank.
-  double code = failure ? static_cast<int>(Report().read(failure)) * static_cast<double>(size_) + (size_ - 1 - rank_) : 0.0;
+  double code =
+      failure ? static_cast<int>(Report().read(failure)) * static_cast<double>(size_) + (size_ - 1 - rank_) : 0.0;
   max({&code, 1});
   const auto kind = static_cast<Failure>(static_cast<std::int64_t>(code) / size_);
   const auto teller = size_ - 1 - static_cast<int>(static_cast<std::int64_t>(code) % size_);

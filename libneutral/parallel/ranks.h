@@ -25,6 +25,7 @@ class Ranks {
   void describe(std::string place) { place_ = std::move(place); }
 
   /// Runs `work`, which must not communicate. If it throws on any rank, this throws on all.
+  /// Between two collective calls, all that takes memory must be done in here.
   template <class Work>
   void together(const Work& work) const {
     if (size_ == 1) return work();

@@ -20,10 +20,10 @@ template <class Heat>
 void add_deposit(const SolverState& state, std::optional<std::string_view> material, Heat heat, double scale, Per per) {
   const DefaultFloatEnvironment environment;
   const Setup& setup = *state.setup;
-  const std::string key = "add_energy_deposition";
   Deposition deposition{};
   Buffer<double> of_all_ranks;
   state.ranks.together([&] {
+    const std::string key = "add_energy_deposition";
     const int part = material ? state.part_of(key + ": material", *material) : -1;
     deposition = {checked(key, heat, setup), scale, per, part,
                   material ? static_cast<int>(setup.scoring.scores().size()) + part : 0};

@@ -46,7 +46,13 @@ core::Progress after_step(core::Progress progress, double dt, core::StepOutcome 
 
 }  // namespace
 
-Solver::Solver(const Problem& problem, const Options& options) : state_(std::make_unique<State>(problem, options)) {}
+Solver::Solver(const Problem& problem, const Options& options) {
+  const core::DefaultFloatEnvironment environment;
+  core::Ranks ranks(options.communicator);
+  ranks.together([&] { state_ = std::make_unique<State>(problem, options, ranks); });
+  state_->join(problem);
+}
+
 Solver::Solver(Solver&& other) noexcept = default;
 Solver& Solver::operator=(Solver&& other) noexcept = default;
 Solver::~Solver() = default;
@@ -58,7 +64,8 @@ StepReport Solver::advance(double dt, const Monitor& monitor) {
   state.ranks.together(
       [&] { dt == infinity ? core::validate_for_steady(state.sources) : core::require_positive("advance: dt", dt); });
   if (!state.ranks.same(dt)) {
-    throw InputError("advance: dt", fmt::format("is {} here, and differs on another rank. All must take one step.", dt));
+    throw InputError("advance: dt",
+                     fmt::format("is {} here, and differs on another rank. All must take one step.", dt));
   }
   state.measure_zones();
 

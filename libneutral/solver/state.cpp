@@ -42,44 +42,48 @@ void require_same_on_all(const Ranks& ranks, const Fingerprint& fingerprint, con
 
 }  // namespace
 
-SolverState::SolverState(const Problem& problem, const Options& options) : ranks(options.communicator), post(ranks) {
-  const DefaultFloatEnvironment environment;
-  ranks.together([&] {
-    Options settled = plan(problem, options, Timing::stepped).options;
-    if (settled.block) {
-      ranks.describe(fmt::format(", whose cell (0, 0, 0) is ({}) in the whole mesh", fmt::join(settled.block->lower, ", ")));
-    }
-    const OwnProblem own(problem, settled);
-    setup = std::make_unique<Setup>(problem.mesh, own.get(), std::move(settled));
-    Cells cells = paint_regions(own.get(), setup->materials.numbering(), setup->team);
-    zone_volumes = setup->scoring.zone_volumes(setup->axes, cells.view);
-    shapes = make_shapes(problem.sources, *setup);
-    backend = setup->options.device == "cpu"
-                  ? make_cpu_backend(*setup, std::move(cells))
-                  : make_cuda_backend(*setup, cells, problem.sources.empty() ? Box{} : problem.sources.front().box);
-    fingerprint = fingerprint_of(problem, setup->options);
-    for (const Material* material : mixing_materials(problem)) mixing_names.push_back(material->name);
-    sources = problem.sources;
-    source_range = core::source_range(problem, setup->options);
-    now.last_step.resize(setup->options.batches);
-    now.run = now.last_step;
-    now.last_zones.resize(setup->options.batches * setup->scoring.bins());
-    now.run_zones = now.last_zones;
-  });
+SolverState::SolverState(const Problem& problem, const Options& options, Ranks& all) : ranks(all), post(ranks) {
+  Options settled = plan(problem, options, Timing::stepped).options;
+  if (settled.block) {
+    all.describe(
+        fmt::format(", whose cell (0, 0, 0) is ({}) in the whole mesh", fmt::join(settled.block->lower, ", ")));
+  }
+  ranks = all;
+  if (settled.parallel == Parallel::decomposed) blocks = all;
+  const OwnProblem own(problem, settled);
+  setup = std::make_unique<Setup>(problem.mesh, own.get(), std::move(settled));
+  Cells cells = paint_regions(own.get(), setup->materials.numbering(), setup->team);
+  zone_volumes = setup->scoring.zone_volumes(setup->axes, cells.view);
+  shapes = make_shapes(problem.sources, *setup);
+  backend = setup->options.device == "cpu"
+                ? make_cpu_backend(*setup, std::move(cells))
+                : make_cuda_backend(*setup, cells, problem.sources.empty() ? Box{} : problem.sources.front().box);
+  fingerprint = fingerprint_of(problem, setup->options);
+  for (const Material* material : mixing_materials(problem)) mixing_names.push_back(material->name);
+  sources = problem.sources;
+  source_range = core::source_range(problem, setup->options);
+  now.last_step.resize(setup->options.batches);
+  now.run = now.last_step;
+  now.last_zones.resize(setup->options.batches * setup->scoring.bins());
+  now.run_zones = now.last_zones;
+}
 
+void SolverState::join(const Problem& problem) {
   require_same_on_all(ranks, fingerprint, setup->options);
   if (setup->options.parallel == Parallel::decomposed) {
-    blocks = ranks;
-    owners = std::make_unique<Owners>(problem.mesh.shape(), setup->axes.block(), ranks);
+    const std::vector<double> corners = gather_corners(setup->axes.block(), ranks);
+    ranks.together([&] { owners = std::make_unique<Owners>(problem.mesh.shape(), corners, ranks.rank()); });
   }
   blocks.sum(zone_volumes);
   zones_measured = true;
   setup->scoring.require_zones_filled(zone_volumes, problem.regions.empty() || !mixing_names.empty());
   for (auto& [source, shape] : shapes) {
-    add_up(shape_key(source), shape, setup->axes, setup->team, blocks);
+    std::string key;
+    ranks.together([&key, number = source] { key = shape_key(number); });
+    add_up(key, shape, setup->axes, setup->team, blocks);
     const bool given = std::exchange(sources[source].shape, CellValues()) != CellValues();
     if (ranks.sum(given && shape.sum == 0.0 ? 1.0 : 0.0) > 0.0) {
-      throw InputError(shape_key(source), "is 0 in every cell. At least one must be > 0.");
+      throw InputError(key, "is 0 in every cell. At least one must be > 0.");
     }
   }
 }

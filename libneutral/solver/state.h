@@ -35,8 +35,10 @@ struct Before {
 
 /// All that a Solver holds.
 struct SolverState {
+  /// Does all that a rank can do alone, within `all`'s together(). join() must follow.
+  SolverState(const Problem& problem, const Options& options, Ranks& all);
   /// Collective.
-  SolverState(const Problem& problem, const Options& options);
+  void join(const Problem& problem);
 
   /// Makes a change on all ranks or on none. `prepare` returns it.
   template <class Prepare>

@@ -34,7 +34,7 @@ StepBirths plan_births(const SolverState& state, StepSources& sources) {
   if (const double in_boxes = sources.box_neutrons(); in_boxes > 0.0) {
     const double share = static_cast<double>(particles) * (in_boxes / (in_boxes + in_cells));
     of_boxes = std::max(static_cast<std::int64_t>(std::round(share)), batches);
-    births.boxes = births_of_boxes(of_boxes, batches, in_boxes);
+    state.ranks.together([&] { births.boxes = births_of_boxes(of_boxes, batches, in_boxes); });
   }
   if (in_cells == 0.0) return births;
 
@@ -52,10 +52,12 @@ StepBirths plan_births(const SolverState& state, StepSources& sources) {
 
 /// A CPU's tracker finds for itself that all particles are trapped, by following a few first. On a GPU, and where
 /// flights pass from rank to rank, a whole step of a few particles does that. Only a steady solve can go on for ever.
-void scout(SolverState& state, Model model, const StepSources& sources, StepBirths births, const Monitor& monitor) {
+void scout(SolverState& state, Model model, const StepSources& sources, const StepBirths& all, const Monitor& monitor) {
   const Options& options = state.setup->options;
   if (model.dt < infinity || options.max_events) return;
   if (!state.setup->decomposed() && state.ranks.sum(options.device == "cpu" ? 0.0 : 1.0) == 0.0) return;
+  StepBirths births;
+  state.ranks.together([&] { births = all; });
   for (auto* list : {&births.boxes, &births.cells}) {
     for (Births& batch : *list) batch.count = std::min<std::int64_t>(batch.count, batch.batch < 16 ? 1 : 0);
   }

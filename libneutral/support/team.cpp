@@ -12,7 +12,7 @@ namespace neutral::core {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-void Team::for_each(std::int64_t count, const std::function<void(std::int64_t, int)>& work) const {
+void Team::for_each(std::int64_t count, FunctionRef<void(std::int64_t, int)> work) const {
   if (count <= 1 || threads_ == 1) {
     for (std::int64_t item = 0; item < count; ++item) work(item, 0);
     return;

@@ -4,11 +4,11 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <span>
 #include <thread>
 
 #include "neutral/solver.h"
+#include "support/function_ref.h"
 
 namespace neutral::core {
 
@@ -21,7 +21,7 @@ class Team {
 
   /// Calls work(item, thread) for each item of [0, count). Each thread takes its items in rising order.
   /// After an exception no further item starts, and the first exception is thrown again here.
-  void for_each(std::int64_t count, const std::function<void(std::int64_t item, int thread)>& work) const;
+  void for_each(std::int64_t count, FunctionRef<void(std::int64_t item, int thread)> work) const;
 
   /// Touches fresh memory from all threads, so that it is spread over their memory banks and no step waits for pages.
   void touch(std::span<std::byte> memory) const;

@@ -1,12 +1,18 @@
 #include "tally/mesh_tallies.h"
 
 #include <algorithm>
+#include <array>
 
 #include "parallel/batch_shares.h"
 #include "tally/scoring.h"
 #include "tally/statistics.h"
 
 namespace neutral::core {
+namespace {
+
+constexpr std::int64_t between_threads = 16;  ///< pointers, so that no two threads write to one cache line
+
+}  // namespace
 
 TallyShape TallyShape::of(const Problem& problem, const Options& settled) {
   TallyShape shape{static_cast<int>(cell_scores(problem.tallies).size() + mixing_materials(problem).size()),
@@ -27,8 +33,13 @@ MeshTallies::MeshTallies(const Tiling& tiling, const TallyShape& shape, const Te
       run_(step_.size()),
       last_(start_of(shape.has_errors() ? 2 : 1, 0)),
       reached_(tiling.count() * shape.copies),
-      last_reached_(tiling.count()) {
+      last_reached_(tiling.count()),
+      rows_(team.threads() * (shape.copies + between_threads)) {
   for (Buffer<double>* buffer : {&step_, &run_, &last_}) team.touch(std::as_writable_bytes(buffer->span()));
+}
+
+MeshTallies::Rows MeshTallies::rows_of(int thread) const {
+  return Rows(rows_).subspan(thread * (shape_.copies + between_threads), shape_.copies);
 }
 
 void MeshTallies::mark_all(std::int64_t copy) {
@@ -40,21 +51,19 @@ bool MeshTallies::reached(std::int64_t tile) const {
   return std::ranges::find(flags, 1) != flags.end();
 }
 
-void MeshTallies::step_rows(std::int64_t tile, int score, std::int64_t at, std::vector<const double*>& rows) const {
+void MeshTallies::step_rows(std::int64_t tile, int score, std::int64_t at, Rows rows) const {
   for (std::int64_t copy = 0; copy < shape_.copies; ++copy) {
     rows[copy] = reached(copy, tile) ? &step_[start_of(copy, score) + at] : nullptr;
   }
 }
 
 void MeshTallies::begin_step() {
-  // What is below must not stop half way, so its memory is allocated first.
-  std::vector<std::vector<const double*>> rows(team_.threads(), std::vector<const double*>(shape_.copies));
   // A strip of tiles along x is taken row by row, which reads memory in order.
   const std::int64_t across = tiling_.tiles[0];
   team_.for_each(tiling_.count() / across, [&](std::int64_t strip, int thread) {
     for_each_row(tiling_.tile(strip * across), [&](Index3 cell) {
       for (std::int64_t tile = strip * across; tile < (strip + 1) * across; ++tile, cell[0] += tiling_.side[0]) {
-        close_row(tile, tiling_.index_of(cell), std::min(tiling_.side[0], tiling_.shape[0] - cell[0]), rows[thread]);
+        close_row(tile, tiling_.index_of(cell), std::min(tiling_.side[0], tiling_.shape[0] - cell[0]), rows_of(thread));
       }
     });
   });
@@ -64,7 +73,7 @@ void MeshTallies::begin_step() {
 }
 
 /// Adds a row of a kept step to the run, and clears it for the next.
-void MeshTallies::close_row(std::int64_t tile, std::int64_t at, std::int64_t count, std::vector<const double*>& rows) {
+void MeshTallies::close_row(std::int64_t tile, std::int64_t at, std::int64_t count, Rows rows) {
   if (!reached(tile)) return;
   for (int score = 0; score < shape_.scores; ++score) {
     if (step_kept_) {
@@ -84,11 +93,11 @@ void MeshTallies::close_row(std::int64_t tile, std::int64_t at, std::int64_t cou
 
 void MeshTallies::read(int score, Period period, bool errors, const Visit& visit) const {
   errors = errors && shape_.has_errors();
-  team_.for_each(tiling_.count(), [&](std::int64_t tile, int /*thread*/) {
+  team_.for_each(tiling_.count(), [&](std::int64_t tile, int thread) {
     if (period == Period::last_step && !step_kept_) {
       if (last_reached_[tile] != 0) read_summary(tile, score, errors, visit);
     } else if (period == Period::run || reached(tile)) {
-      read_batches(tile, score, period, errors, visit);
+      read_batches(tile, score, period, errors, rows_of(thread), visit);
     }
   });
 }
@@ -133,15 +142,15 @@ void MeshTallies::read_summary(std::int64_t index, int score, bool errors, const
   });
 }
 
-void MeshTallies::read_batches(std::int64_t index, int score, Period period, bool errors, const Visit& visit) const {
+void MeshTallies::read_batches(std::int64_t index, int score, Period period, bool errors, Rows rows,
+                               const Visit& visit) const {
+  constexpr std::int64_t most = 256;
   const Tile tile = tiling_.tile(index);
-  const std::int64_t count = tile.size[0];
-  std::vector<const double*> rows(shape_.copies);
-  std::vector<double> mean(count);
-  std::vector<double> std_err(count);
-  std::vector<double> so_far(period == Period::run ? count * shape_.copies : 0);
+  std::array<double, most> mean{};
+  std::array<double, most> std_err{};
+  std::vector<double> so_far(period == Period::run ? std::min(tile.size[0], most) * shape_.copies : 0);
   double* const wanted_errors = errors ? std_err.data() : nullptr;
-  for_each_row(tile, [&](const Index3& first) {
+  const auto read_row = [&](const Index3& first, std::int64_t count) {
     const std::int64_t at = tiling_.index_of(first);
     step_rows(index, score, at, rows);
     for (std::int64_t copy = 0; copy < shape_.copies && period == Period::run; ++copy) {
@@ -152,6 +161,11 @@ void MeshTallies::read_batches(std::int64_t index, int score, Period period, boo
     }
     summarise(rows, shape_.batches, count, mean.data(), wanted_errors);
     visit({first, count, mean.data(), wanted_errors});
+  };
+  for_each_row(tile, [&](const Index3& first) {
+    for (std::int64_t done = 0; done < tile.size[0]; done += most) {
+      read_row({first[0] + done, first[1], first[2]}, std::min(most, tile.size[0] - done));
+    }
   });
 }
 

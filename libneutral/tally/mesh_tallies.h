@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <span>
 #include <vector>
 
 #include "mesh/tiling.h"
@@ -52,7 +52,7 @@ struct TallyRow {
 /// are then kept, so a step that fails or is undone leaves no trace. Tiles that a step did not reach cost nothing.
 class MeshTallies {
  public:
-  using Visit = std::function<void(const TallyRow&)>;
+  using Visit = FunctionRef<void(const TallyRow&)>;
 
   MeshTallies(const Tiling& tiling, const TallyShape& shape, const Team& team);
 
@@ -69,6 +69,7 @@ class MeshTallies {
   void discard_step() { step_kept_ = false; }
 
   /// Calls `visit` from several threads. Rows that it is not shown are all zeros.
+  /// For the last step it takes no memory, so it cannot stop half way.
   void read(int score, Period period, bool errors, const Visit& visit) const;
 
   /// Moves one copy of the open step out, as [score][cell], or adds to it.
@@ -79,6 +80,9 @@ class MeshTallies {
   void restore(const StoredTallies& stored);
 
  private:
+  using Rows = std::span<const double*>;  ///< one for each copy
+
+  [[nodiscard]] Rows rows_of(int thread) const;
   [[nodiscard]] std::int64_t start_of(std::int64_t copy, int score) const {
     return (copy * shape_.scores + score) * pitch_;
   }
@@ -86,10 +90,10 @@ class MeshTallies {
     return reached_[tile * shape_.copies + copy] != 0;
   }
   [[nodiscard]] bool reached(std::int64_t tile) const;
-  void step_rows(std::int64_t tile, int score, std::int64_t at, std::vector<const double*>& rows) const;
+  void step_rows(std::int64_t tile, int score, std::int64_t at, Rows rows) const;
   void read_summary(std::int64_t index, int score, bool errors, const Visit& visit) const;
-  void read_batches(std::int64_t index, int score, Period period, bool errors, const Visit& visit) const;
-  void close_row(std::int64_t tile, std::int64_t at, std::int64_t count, std::vector<const double*>& rows);
+  void read_batches(std::int64_t index, int score, Period period, bool errors, Rows rows, const Visit& visit) const;
+  void close_row(std::int64_t tile, std::int64_t at, std::int64_t count, Rows rows);
 
   Tiling tiling_;
   TallyShape shape_;
@@ -100,6 +104,7 @@ class MeshTallies {
   Buffer<double> last_;  ///< of the latest step in `run_`: each score's mean, then each score's error
   std::vector<std::uint8_t> reached_;
   std::vector<std::uint8_t> last_reached_;
+  mutable std::vector<const double*> rows_;  ///< for each thread
   bool step_kept_ = false;
 };
 

@@ -61,8 +61,7 @@ std::vector<StepReport> BusyHost::step_to(Solver& solver, std::int64_t steps) co
   std::vector<StepReport> reports;
   while (solver.steps_taken() < steps) {
     feed(solver);
-    reports.push_back(solver.options().communicator ? solver.advance(medley_step)
-                                                    : checked_advance(solver, medley_step));
+    reports.push_back(checked_advance(solver, medley_step));
   }
   return reports;
 }

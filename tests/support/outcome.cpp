@@ -23,26 +23,23 @@ double largest(const Values& values) {
 struct Holdings {
   double weight = 0.0;
   double energy = 0.0;
+  double count = 0.0;
 };
 
-Holdings holdings(const std::vector<Particle>& census, std::int64_t batches) {
-  Holdings sum;
+/// Of all ranks.
+Holdings holdings(const std::vector<Particle>& census, const Options& options) {
+  long double weight = 0.0;
+  long double energy = 0.0;
   for (const Particle& particle : census) {
-    sum.weight += particle.weight / batches;
-    sum.energy += particle.weight * particle.energy_ev / batches;
+    weight += particle.weight / options.batches;
+    energy += particle.weight * particle.energy_ev / options.batches;
   }
-  return sum;
+  std::array sums{static_cast<double>(weight), static_cast<double>(energy), static_cast<double>(census.size())};
+  if (options.communicator) options.communicator->all_reduce(sums, Communicator::Reduction::sum);
+  return {sums[0], sums[1], sums[2]};
 }
 
-void check_ledger(const char* what, const Ledger& ledger, double start, double end) {
-  SCOPED_TRACE(what);
-  const double rounding = 1e-10 * largest(entries(ledger));
-  EXPECT_NEAR(ledger.imbalance(), 0.0, rounding);
-  EXPECT_NEAR(ledger.start, start, rounding);
-  EXPECT_NEAR(ledger.end, end, rounding);
-}
-
-testing::AssertionResult is_sound(const Particle& particle, const Mesh& mesh) {
+testing::AssertionResult is_sound(const Particle& particle, const Mesh& mesh, const Block& block) {
   const auto [u, v, w] = particle.direction;
   if (!(std::abs(u * u + v * v + w * w - 1.0) < 1e-9)) return testing::AssertionFailure() << "no unit direction";
   if (!(particle.weight > 0.0 && particle.energy_ev > 0.0)) return testing::AssertionFailure() << "no weight or energy";
@@ -50,7 +47,7 @@ testing::AssertionResult is_sound(const Particle& particle, const Mesh& mesh) {
     const Values& edges = mesh.edges(axis);
     const double rounding = 1e-12 * std::max(std::abs(edges.front()), std::abs(edges.back()));
     const double at = particle.position[axis];
-    const std::int64_t cell = particle.cell[axis];
+    const std::int64_t cell = particle.cell[axis] - block.lower[axis];
     if (!(at >= edges.at(cell) - rounding && at <= edges.at(cell + 1) + rounding)) {
       return testing::AssertionFailure() << "along axis " << axis << ", " << at << " is not in cell " << cell;
     }
@@ -123,17 +120,26 @@ testing::AssertionResult compare(const std::vector<Series>& found, const std::ve
 
 }  // namespace
 
+void check_ledger(const char* what, const Ledger& ledger, double start, double end) {
+  SCOPED_TRACE(what);
+  const double rounding = 1e-10 * largest(entries(ledger));
+  EXPECT_NEAR(ledger.imbalance(), 0.0, rounding);
+  EXPECT_NEAR(ledger.start, start, rounding);
+  EXPECT_NEAR(ledger.end, end, rounding);
+}
+
 StepReport checked_advance(Solver& solver, double dt) {
-  const Holdings start = holdings(solver.census(), solver.options().batches);
+  const Holdings start = holdings(solver.census(), solver.options());
   const StepReport report = solver.advance(dt);
   const std::vector<Particle> census = solver.census();
-  const Holdings end = holdings(census, solver.options().batches);
+  const Holdings end = holdings(census, solver.options());
   check_ledger("weight ledger", report.weight, start.weight, end.weight);
   check_ledger("energy ledger", report.energy, start.energy, end.energy);
-  EXPECT_EQ(report.alive, std::ssize(census));
-  const auto unsound =
-      std::find_if_not(census.begin(), census.end(), [&](const Particle& p) { return is_sound(p, solver.mesh()); });
-  if (unsound != census.end()) ADD_FAILURE() << is_sound(*unsound, solver.mesh()).message();
+  EXPECT_EQ(report.alive, end.count);
+  const Block block = solver.block();
+  const auto unsound = std::find_if_not(census.begin(), census.end(),
+                                        [&](const Particle& p) { return is_sound(p, solver.mesh(), block); });
+  if (unsound != census.end()) ADD_FAILURE() << is_sound(*unsound, solver.mesh(), block).message();
   return report;
 }
 

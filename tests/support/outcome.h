@@ -22,8 +22,11 @@ struct Outcome {
   std::vector<Particle> census;  ///< sorted by identity
 };
 
+/// It closes, and has this start and end, to 1e-10 of its largest entry.
+void check_ledger(const char* what, const Ledger& ledger, double start, double end);
+
 /// Solver::advance, and a check of promise 1: the ledgers close, they start and end with what the census holds, and
-/// every particle of the census is in its cell and has a unit direction.
+/// every particle of the census is in its cell and has a unit direction. Collective.
 StepReport checked_advance(Solver& solver, double dt);
 
 Outcome read_outcome(const Solver& solver, std::vector<StepReport> steps = {});

@@ -115,7 +115,7 @@ void on_ranks(const Sharing& sharing, const Options& options, const std::functio
   for (auto& rank : running) rank.get();
 }
 
-Solver solver_on_rank(Problem whole, const Options& options) {
+Problem own_problem(Problem whole, const Options& options) {
   const Block block = plan(whole, options, Timing::stepped).options.block.value_or(Block{{}, whole.mesh.shape()});
   const auto cut = [&](CellValues& values) {
     if (!values) return;
@@ -130,7 +130,11 @@ Solver solver_on_rank(Problem whole, const Options& options) {
   for (Source& source : whole.sources) {
     if (source.shape) cut(*source.shape);
   }
-  return {whole, options};
+  return whole;
+}
+
+Solver solver_on_rank(Problem whole, const Options& options) {
+  return {own_problem(std::move(whole), options), options};
 }
 
 std::vector<double> gather_cells(const std::vector<double>& own, const Mesh& whole, const Solver& solver) {

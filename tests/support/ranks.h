@@ -20,7 +20,8 @@ std::string describe(const Sharing& sharing);
 /// Calls body(rank, options) on each rank, and throws again what one of them throws.
 void on_ranks(const Sharing& sharing, const Options& options, const std::function<void(int, const Options&)>& body);
 
-/// A solver whose values by cell are cut down to its rank's block.
+/// With its values by cell cut down to this rank's block.
+Problem own_problem(Problem whole, const Options& options);
 Solver solver_on_rank(Problem whole, const Options& options);
 
 /// A solver's cells, in an array of the whole mesh.

@@ -43,6 +43,7 @@ DeviceCells::DeviceCells(Device& device, const Axes& axes, const Team& team, con
   cube_sides_.reserve(cell_count(cubes_of(cells_.shape, 2)));
   cubes_.sides = cube_sides_.data();
   planes_.reserve(cells_.shape[0] + cells_.shape[1] + cells_.shape[2]);
+  host_planes_.resize(planes_.size());
   box_ends_.reserve(2 * planes_.size());
   survey();
 }
@@ -109,9 +110,8 @@ void DeviceCells::survey() {
   planes_.clear();
   device_.for_each(density_.size(), Survey{{}, cubes_.fillings, planes_.data(), findings_.data()});
   const Findings found = findings_.read();
-  std::vector<Change> planes(planes_.size());
-  planes_.download(planes);
-  terrain_->adopt(planes,
+  planes_.download(host_planes_);
+  terrain_->adopt(host_planes_,
                   {std::bit_cast<double>(found.greatest_density), std::bit_cast<double>(found.greatest_attenuation)});
 
   terrain_view_ = terrain_->view();

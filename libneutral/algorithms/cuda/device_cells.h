@@ -55,6 +55,7 @@ class DeviceCells {
   std::optional<Terrain> terrain_;
   CubeSurvey cubes_{};
   DeviceArray<Change> planes_;
+  std::vector<Change> host_planes_;  ///< kept, since a survey follows a change of the cells and so must not fail
   DeviceArray<std::uint16_t> cube_sides_;
   DeviceArray<double> box_ends_;
   TerrainView terrain_view_;

@@ -15,8 +15,8 @@ void cut_once(const GridView& grid, const TileGrid& tiles, const SegmentLayout& 
   const int width = layout.width();
   const auto room = static_cast<std::size_t>(pieces.size + size + lanes);
   if (pieces.tiles.size() < room) {
-    pieces.tiles.resize(room + room / 4);
-    pieces.records.resize(pieces.tiles.size() * width);
+    pieces.records.resize((room + room / 4) * width);
+    pieces.tiles.resize(room + room / 4);  // last, so that a failure leaves no promise of room
   }
   for (int column = 0; column < 2 * Dims; ++column) rows_at(segments, size).set(column, 0.0);
 
