@@ -4,6 +4,7 @@ project(neutral VERSION 0.1.0 DESCRIPTION "Monte Carlo neutron transport for mul
 option(NEUTRAL_PROGRAM "Build deck and result files (neutral::io), and the neutral program" ${PROJECT_IS_TOP_LEVEL})
 option(NEUTRAL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(NEUTRAL_INSTALL "Add the rules of cmake --install" ${PROJECT_IS_TOP_LEVEL})
+option(NEUTRAL_PYTHON "With NEUTRAL_PROGRAM, build the Python package into python/; it needs nanobind" OFF)
 option(NEUTRAL_BENCH "Build the benchmarks" OFF)
 option(NEUTRAL_WERROR "Treat compiler warnings as errors" OFF)
 set(NEUTRAL_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them: address,undefined")

@@ -38,6 +38,15 @@ require() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 } >&2 </dev/null
 
+venv=$root/build/venv
+
+# require_python FILE: installs the packages that it lists, from PyPI, into the environment $venv.
+require_python() {
+  require python3-dev python3-venv
+  [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
+  "$venv/bin/pip" install --quiet --disable-pip-version-check --no-compile --requirement "$1"
+} >&2
+
 # configure FOLDER [CMAKE OPTION...]: prints CMake's output only when it fails.
 configure() {
   local folder=$1 generator=() log

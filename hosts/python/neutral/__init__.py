@@ -1,0 +1,75 @@
+"""Monte Carlo neutron transport for multiphysics codes. Plots are in `neutral.plot`."""
+
+from neutral._core import version as __version__
+from neutral.commands import check, offer, run
+from neutral.errors import Cancelled, InputError, RunError
+from neutral.options import Options
+from neutral.problem import (
+    Cosine,
+    Cylinder,
+    Dataset,
+    Evaluated,
+    Even,
+    Gaussian,
+    Histogram,
+    Mesh,
+    Mixture,
+    Nucleus,
+    OneSpeed,
+    Problem,
+    Region,
+    Response,
+    Source,
+    Sphere,
+    Table,
+    Tallies,
+    Time,
+    Watt,
+    Zone,
+)
+from neutral.reports import PARTICLE, CellTally, Estimate, Ledger, Observation, StepReport, Totals, ZoneTally
+from neutral.result import Result
+from neutral.solver import NO_MATERIAL, Solver
+
+__all__ = [
+    "NO_MATERIAL",
+    "PARTICLE",
+    "Cancelled",
+    "CellTally",
+    "Cosine",
+    "Cylinder",
+    "Dataset",
+    "Estimate",
+    "Evaluated",
+    "Even",
+    "Gaussian",
+    "Histogram",
+    "InputError",
+    "Ledger",
+    "Mesh",
+    "Mixture",
+    "Nucleus",
+    "Observation",
+    "OneSpeed",
+    "Options",
+    "Problem",
+    "Region",
+    "Response",
+    "Result",
+    "RunError",
+    "Solver",
+    "Source",
+    "Sphere",
+    "StepReport",
+    "Table",
+    "Tallies",
+    "Time",
+    "Totals",
+    "Watt",
+    "Zone",
+    "ZoneTally",
+    "__version__",
+    "check",
+    "offer",
+    "run",
+]
