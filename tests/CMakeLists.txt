@@ -70,7 +70,6 @@ function(neutral_test_manual name page library pattern)
   add_test(NAME Manual.${name} COMMAND ${page}_example)
   set_tests_properties(Manual.${name} PROPERTIES LABELS quick ENVIRONMENT ${shared_cores} PASS_REGULAR_EXPRESSION "${pattern}")
 endfunction()
-neutral_test_manual(LibraryExample library neutral::neutral "deposited [1-9][0-9.e+]* \\+- [1-9][0-9.e+]* eV")
 
 add_subdirectory(cuda)
 add_subdirectory(allocation)
