@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: other_builds.sh [--build] LANGUAGE...
 # Configures neutral inside a host of each language (C, Fortran) and as shared libraries, and checks what would be run.
-# With --build it compiles and runs them too, which takes several minutes.
+# With --build it compiles and runs the hosts too, which takes several minutes. To test shared libraries in full, run the
+# tests of a build that has them.
 set -euo pipefail
 here=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")" && pwd)
 full=false
@@ -33,11 +34,7 @@ done
 if $full; then "$here/same_output.sh" "$scratch"/*/host; fi
 
 cmake -G Ninja -S "$here/../.." -B shared -DBUILD_SHARED_LIBS=ON -DNEUTRAL_TESTS=OFF -DNEUTRAL_CUDA=OFF \
-  -DNEUTRAL_FORTRAN=$full -DNEUTRAL_MPI=$full -DNEUTRAL_PROGRAM=$full >/dev/null
+  -DNEUTRAL_FORTRAN=OFF -DNEUTRAL_MPI=OFF -DNEUTRAL_PROGRAM=OFF >/dev/null
 expect shared/libneutral/cmake_install.cmake 'libneutral\.so\.[0-9]'
 expect shared/libneutral/cmake_install.cmake 'NEW_RPATH ".?[$]ORIGIN'
 forbid shared/pkgconfig/neutral.pc 'fmt|omp|stdc'
-if $full; then
-  cmake --build shared
-  "$here/install.sh" shared mpiexec -n 2
-fi
