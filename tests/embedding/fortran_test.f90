@@ -208,6 +208,38 @@ contains
     end subroutine
   end subroutine
 
+  !> Cells that are wholly of one material are the same, whether they are given by number or as a mixture.
+  subroutine test_materials_by_cell_in_3d()
+    real(real64) :: share(0:nx + 1, 0:ny + 1, 0:nz + 1, 2), expected(nx, ny, nz), heat(nx, ny, nz, 2)
+    integer :: material(0:nx + 1, 0:ny + 1, 0:nz + 1), n
+    call problem%destroy()
+    call problem%set_mesh(neutral_axis(0d0, 0.3d0, nx), neutral_axis(0d0, 0.3d0, ny), neutral_axis(0d0, 0.2d0, nz))
+    call problem%add_one_speed_material("grey", scatter=0.02d0, absorb=0.01d0, mixes=.true.)
+    call problem%add_one_speed_material("white", scatter=0.03d0, mixes=.true.)
+    call problem%add_source(lower=[0d0, 0d0, 0d0], upper=[0.3d0, 0.3d0, 0.2d0], energy=1d6, neutrons=1d0)
+    call problem%set_option("particles", 3200)
+    material = reshape([(mod(mod(n, 7), 3), n=1, size(material))], shape(material))
+    share(:, :, :, 1) = merge(1, 0, material == 1)
+    share(:, :, :, 2) = merge(1, 0, material == 2)
+
+    call solver%init(problem)
+    call solver%set_materials(material, 0*share(:, :, :, 1) + 900, ghosts=1)
+    expected = step_and_heat(solver)
+    call expect(all((expected > 0) .eqv. (material(1:nx, 1:ny, 1:nz) == 1)), "only the first material absorbs")
+
+    call solver%init(problem)
+    call solver%set_mixture(["grey ", "white"], share, 900*share, ghosts=1)
+    call expect(all(same(step_and_heat(solver), expected)), "a mixture whose last dimension is the material")
+    heat = 0
+    call solver%add_energy_deposition(heat(:, :, :, 1), material="grey")
+    call solver%add_energy_deposition(heat(:, :, :, 2), material="white")
+    call expect(maxval(abs(heat(:, :, :, 1) - expected) + heat(:, :, :, 2)) < 1d-12*maxval(expected), "the shares")
+
+    material(2, 2, 2) = 3
+    call solver%set_materials(material, share(:, :, :, 1), ghosts=1, stat=stat, errmsg=why)
+    call expect_refusal("material 3")
+  end subroutine
+
   !> A copy would have another address, and unit stride.
   subroutine test_sections_are_not_copied()
     use, intrinsic :: iso_c_binding, only: c_associated, c_loc
@@ -341,6 +373,7 @@ program run_fortran_tests
   call run(test_calls_give_the_bits_of_the_deck)
   call run(test_records_hold_together)
   call run(test_sections)
+  call run(test_materials_by_cell_in_3d)
   call run(test_sections_are_not_copied)
   call run(test_errors)
   call run(test_observer)

@@ -11,7 +11,8 @@ extern "C" {
 #endif
 
 /* Replaces the problem with that of a TOML or .params deck, whose [run] table is read over the options so far.
- * Each of the `count` overrides is a KEY=VALUE, as --set takes it. Other calls may then add to the problem. */
+ * Each of the `count` overrides is a KEY=VALUE, as --set takes it. Other calls may then add to the problem.
+ * Under MPI, set the communicator and the block first, and read the deck on every rank. */
 neutral_status neutral_read_deck(neutral_problem* problem, const char* file, const char* const* overrides,
                                  int64_t count);
 /* The deck's steps + 1 times, which belong to the handle. Without a [time] table they are 0 and INFINITY. */
