@@ -6,9 +6,9 @@ root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 
 # shellcheck disable=SC2034  # read by the scripts that source this file
 {
-  program_packages=(g++ cmake ninja-build librandom123-dev libpcg-cpp-dev libhwy-dev libtomlplusplus-dev libcli11-dev
+  program_packages=(g++ cmake make ninja-build librandom123-dev libpcg-cpp-dev libhwy-dev libtomlplusplus-dev libcli11-dev
     libfmt-dev libxxhash-dev nlohmann-json3-dev libpugixml-dev libhdf5-dev)
-  test_packages=(libgtest-dev libopenmpi-dev openmpi-bin libgmock-dev librapidcheck-dev qemu-user gfortran pkgconf)
+  test_packages=(libgtest-dev libopenmpi-dev openmpi-bin libgmock-dev librapidcheck-dev qemu-user gfortran pkgconf git)
 }
 
 have() { command -v "$1" >/dev/null; }
