@@ -81,6 +81,7 @@ add_library(neutral
   solver/step.cpp
   solver/validate.cpp
   source/added.cpp
+  source/cell_births.cpp
   source/source_shapes.cpp
   source/sources.cpp
   support/buffer.cpp

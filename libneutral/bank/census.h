@@ -69,7 +69,7 @@ struct Births {
 
 /// The particles that one call of a tracker starts.
 struct Work {
-  bool census = false;
+  std::int64_t census = 0;  ///< how many of those in it, from the first
   std::span<const Births> births;
   std::span<const Migrant> migrants;
 };

@@ -23,8 +23,9 @@ Parcels::Parcels(std::int64_t batches, const Census& census, const Work& work) :
     batches_[batch].size += static_cast<std::int64_t>(run.size());
     total_ += static_cast<std::int64_t>(run.size());
   };
-  if (work.census) {
-    for (const auto& block : census) add(block.front().batch, &Parcel::banked, std::span(block));
+  for (const auto& block : census) {
+    const std::int64_t count = std::min(std::ssize(block), work.census - total_);
+    add(block.front().batch, &Parcel::banked, std::span(block).first(count));
   }
   for (const Births& births : work.births) add(births.batch, &Parcel::births, births);
   const auto kind = [](const Migrant& one) { return std::pair(one.banked.batch, one.axis == Migrant::unborn); };

@@ -28,20 +28,21 @@ struct Header {
   std::array<char, 8> start;
   std::uint64_t format_version;
   Fingerprint fingerprint;
-  std::uint64_t moment;  ///< a hash of Progress, which tells one checkpoint of a run from another
+  std::uint64_t moment;  ///< a hash that tells one checkpoint of a run from another
   std::int64_t rank;
   std::int64_t ranks;
   std::int64_t replicas;  ///< `ranks` if they were replicated, and otherwise 1
   Block block;
   std::int64_t census;
   std::int64_t added;
+  std::int64_t added_tried;
   std::int64_t body_bytes;
   std::uint64_t hash;  ///< of the members above
 };
 
 // A change to any of these needs a new version, and a way to read the old one.
 static_assert(std::endian::native == std::endian::little);
-static_assert(sizeof(Header) == 216 && sizeof(Banked) == 120 && sizeof(Birth) == 72 && sizeof(Share) == 16);
+static_assert(sizeof(Header) == 224 && sizeof(Banked) == 120 && sizeof(Birth) == 72 && sizeof(Share) == 16);
 static_assert(sum::count == 25);
 
 std::uint64_t hash_of(const Header& header);
@@ -52,6 +53,7 @@ void for_each_member(AnyProgress& progress, const Visit& visit) {
   visit(std::span(&progress.time, 1));
   visit(std::span(&progress.time_rounding, 1));
   visit(std::span(&progress.steps, 1));
+  visit(std::span(&progress.added, 1));
   visit(std::span(progress.last_step));
   visit(std::span(progress.run));
   visit(std::span(progress.last_zones));

@@ -46,6 +46,7 @@ class Restart {
       state.sources = std::move(sources_);
       state.shapes = std::move(shapes_);
       state.added = std::move(added_);
+      state.added_tried = added_tried_;
       state.zones_measured = !setup_.scoring.volumes_follow_materials();
     };
   }
@@ -88,6 +89,7 @@ class Restart {
     take_run(reader, piece.header);
     take_last_step(reader, piece.header);
     take_census(reader, piece.header);
+    added_tried_ = piece.header.added_tried != 0;
     const std::byte* added = reader.skip(piece.header.added, sizeof(Birth));
     for (std::int64_t n = 0; n < piece.header.added && inherits_added(piece.header); ++n) {
       added_.push_back(value_at<Birth>(added, n));
@@ -99,7 +101,8 @@ class Restart {
     const std::int64_t first = shares_of(header).first_batch();
     const std::int64_t end = tallies.by_batch ? shares_of(header).end_batch() : first + 1;
     for (std::int64_t batch = first; batch < end; ++batch) {
-      const bool keeps = tallies.by_batch ? setup_.shares.first_rank(batch) == setup_.shares.rank : inherits_sums(header);
+      const bool keeps =
+          tallies.by_batch ? setup_.shares.first_rank(batch) == setup_.shares.rank : inherits_sums(header);
       for (int score = 0; score < tallies.scores; ++score) {
         const std::byte* from = reader.skip_cells(sizeof(double));
         if (!keeps) continue;
@@ -160,6 +163,7 @@ class Restart {
   std::vector<Source> sources_;
   SourceShapes shapes_;
   std::vector<Birth> added_;
+  bool added_tried_ = false;
 };
 
 }  // namespace

@@ -19,7 +19,8 @@ Piece next_piece(std::span<const std::byte>& rest, bool is_first) {
   }
   if (rest.size() < sizeof header) refuse_as_damaged("it is cut short");
   if (header.format_version != version) {
-    throw Refusal(fmt::format("has format version {}, and this release reads version {}", header.format_version, version));
+    throw Refusal(
+        fmt::format("has format version {}, and this release reads version {}", header.format_version, version));
   }
   if (header.hash != hash_of(header) || header.body_bytes < 0) refuse_as_damaged("a header fails its checksum");
   rest = rest.subspan(sizeof header);
@@ -33,13 +34,14 @@ Piece next_piece(std::span<const std::byte>& rest, bool is_first) {
 void require_of_problem(const SolverState& state, const Header& header) {
   const auto [theirs, ours] = std::ranges::mismatch(header.fingerprint, state.fingerprint);
   if (theirs != header.fingerprint.end()) {
-    throw Refusal(fmt::format("is of another problem: it differs in `{}`. Only the number of particles, the steps and "
-                              "the options that decide speed may change",
-                              fingerprint_parts[theirs - header.fingerprint.begin()]));
+    throw Refusal(
+        fmt::format("is of another problem: it differs in `{}`. Only the number of particles, the steps and "
+                    "the options that decide speed may change",
+                    fingerprint_parts[theirs - header.fingerprint.begin()]));
   }
   const Tile inside = overlap(header.block, state.setup->whole.block());
-  const bool fits = cell_count(inside.size) > 0 && inside.first == header.block.lower &&
-                    inside.size == overlap(header.block, header.block).size;
+  const bool fits =
+      cell_count(inside.size) > 0 && inside.first == header.block.lower && inside.size == header.block.shape();
   if (!fits || header.rank < 0 || header.rank >= header.ranks || header.ranks > std::numeric_limits<int>::max() ||
       (header.replicas != 1 && header.replicas != header.ranks)) {
     refuse_as_damaged("a header is not consistent");
@@ -72,9 +74,10 @@ std::vector<Piece> find_pieces(const SolverState& state, std::span<const std::by
   const std::int64_t ranks = pieces[0].header.ranks;
   const auto is_twice = [](const Piece& one, const Piece& next) { return one.header.rank == next.header.rank; };
   if (std::ssize(pieces) != ranks || std::ranges::adjacent_find(pieces, is_twice) != pieces.end()) {
-    throw Refusal(fmt::format("was written by {} ranks, and has {} pieces. Unless ranks and blocks are as they were, each "
-                              "rank needs every piece, once",
-                              ranks, pieces.size()));
+    throw Refusal(
+        fmt::format("was written by {} ranks, and has {} pieces. Unless ranks and blocks are as they were, each "
+                    "rank needs every piece, once",
+                    ranks, pieces.size()));
   }
   return pieces;
 }

@@ -31,7 +31,7 @@ class Reader {
     }
     return std::exchange(rest_, rest_.subspan(count * size)).data();
   }
-  const std::byte* skip_cells(std::size_t size) { return skip(cell_count(overlap(theirs_, theirs_).size), size); }
+  const std::byte* skip_cells(std::size_t size) { return skip(cell_count(theirs_.shape()), size); }
 
   template <class T>
   void read(std::span<T> values) {
@@ -61,11 +61,12 @@ class Reader {
   template <class Visit>
   void for_each_shared_row(const Visit& visit) const {
     const auto index_in = [](const Block& block, const Index3& cell) {
-      const Index3 size = overlap(block, block).size;
+      const Index3 size = block.shape();
       return cell[0] - block.lower[0] + size[0] * (cell[1] - block.lower[1] + size[1] * (cell[2] - block.lower[2]));
     };
     if (both_.size[0] == 0) return;
-    for_each_row(both_, [&](const Index3& first) { visit(index_in(theirs_, first), index_in(own_, first), both_.size[0]); });
+    for_each_row(both_,
+                 [&](const Index3& first) { visit(index_in(theirs_, first), index_in(own_, first), both_.size[0]); });
   }
 
   std::span<const std::byte> rest_;

@@ -11,8 +11,10 @@ std::int64_t body_bytes(const SolverState& state) {
   const TallyShape& tallies = state.setup->tallies;
   std::size_t bytes = 0;
   for_each_member(state.now, [&](auto values) { bytes += values.size_bytes(); });
-  const std::size_t arrays = state.shapes.size() + 1 + tallies.scores * (tallies.copies + (tallies.has_errors() ? 2 : 1));
-  const std::size_t per_cell = arrays * sizeof(double) + sizeof(std::uint16_t) + state.mixing_names.size() * sizeof(Share);
+  const std::size_t arrays =
+      state.shapes.size() + 1 + tallies.scores * (tallies.copies + (tallies.has_errors() ? 2 : 1));
+  const std::size_t per_cell =
+      arrays * sizeof(double) + sizeof(std::uint16_t) + state.mixing_names.size() * sizeof(Share);
   bytes += state.shapes.size() * 2 * sizeof(double) + state.setup->axes.mesh().cell_count() * per_cell;
   bytes += state.backend->census_size() * sizeof(Banked) + state.added.size() * sizeof(Birth);
   return static_cast<std::int64_t>(bytes);
@@ -21,6 +23,7 @@ std::int64_t body_bytes(const SolverState& state) {
 Header header_of(const SolverState& state) {
   Hash moment;
   for_each_member(state.now, [&](auto values) { moment.add(std::as_bytes(values)); });
+  moment.add(std::as_bytes(std::span(&state.settings, 1)));
   Header header{magic,
                 version,
                 state.fingerprint,
@@ -31,6 +34,7 @@ Header header_of(const SolverState& state) {
                 state.setup->axes.block(),
                 state.backend->census_size(),
                 std::ssize(state.added),
+                state.added_tried ? 1 : 0,
                 body_bytes(state),
                 0};
   header.hash = hash_of(header);

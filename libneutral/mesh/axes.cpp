@@ -13,7 +13,7 @@ namespace {
 
 core::AxisView even_axis(double from, double to, std::int64_t cells) {
   core::AxisView axis;
-  axis.cells = static_cast<double>(cells);
+  axis.cells = axis.whole_cells = static_cast<double>(cells);
   axis.from = axis.whole_from = from;
   axis.to = axis.whole_to = to;
   axis.width = (to - from) / axis.cells;
@@ -47,7 +47,8 @@ namespace core {
 
 Axes::Axes(Mesh mesh) : mesh_(std::move(mesh)), block_{{}, mesh_.shape()}, whole_(mesh_.shape()) { describe(nullptr); }
 
-Axes::Axes(const Axes& whole, const Block& block) : mesh_(mesh_of(whole.mesh_, block)), block_(block), whole_(whole.whole_) {
+Axes::Axes(const Axes& whole, const Block& block)
+    : mesh_(mesh_of(whole.mesh_, block)), block_(block), whole_(whole.whole_) {
   describe(&whole.view_);
 }
 
@@ -76,6 +77,7 @@ void Axes::describe(const GridView* whole) {
       along.width = all.width;
       along.first = static_cast<double>(block_.lower[axis]);
       along.shared = {along.first > 0.0, along.first + along.cells < all.cells};
+      along.whole_cells = all.cells;
       along.whole_from = all.from;
       along.whole_to = all.to;
     }

@@ -17,6 +17,7 @@ struct AxisView {
   // In a decomposed run this is one block of a whole mesh, and cells count from the block's start.
   std::array<bool, 2> shared{};  ///< the face leads to another rank; `reflects` is then of the whole mesh's
   double first = 0.0;            ///< the block's first cell, in the whole mesh
+  double whole_cells = 1.0;
   double whole_from = 0.0;
   double whole_to = 0.0;
 

@@ -1,7 +1,7 @@
 #pragma once
 
 // The ways in which a host changes what fills the cells. Each says for one cell whether it allows what it was given,
-// and what the cell then holds, on a CPU and a GPU alike.
+// and what the cell then holds, on a CPU and a GPU alike. Its mark() is a number that depends on all of that.
 
 #include <array>
 #include <variant>
@@ -26,6 +26,9 @@ struct NewDensity {
   [[nodiscard]] constexpr bool allows(const CellsView& /*cells*/, const Index3& cell) const {
     return allowed_density(at(density, cell));
   }
+  [[nodiscard]] constexpr double mark(const CellsView& cells, const Index3& cell) const {
+    return held_density(cells.material[cells.index_of(cell)] == cells.void_material, at(density, cell));
+  }
   constexpr void apply(const CellsView& cells, const Index3& cell) const {
     const std::int64_t index = cells.index_of(cell);
     cells.density[index] = held_density(cells.material[index] == cells.void_material, at(density, cell));
@@ -47,6 +50,9 @@ struct NewMaterials {
     const std::int64_t given = std::int64_t{at(material, cell)} - first;
     const bool known = given >= 0 && given < cells.listed_count && cells.listed[given] != Numbering::unused;
     return (known || given == no_material) && density.allows(cells, cell);
+  }
+  [[nodiscard]] constexpr double mark(const CellsView& /*cells*/, const Index3& cell) const {
+    return at(density.density, cell) * (at(material, cell) - (first + static_cast<double>(no_material)));
   }
   constexpr void apply(const CellsView& cells, const Index3& cell) const {
     const std::int64_t given = std::int64_t{at(material, cell)} - first;
@@ -91,6 +97,12 @@ struct NewMixture {
     return sum <= 1.0 + slack;
   }
 
+  [[nodiscard]] constexpr double mark(const CellsView& cells, const Index3& cell) const {
+    double sum = 0.0;
+    for (int n = 0; n < count && fills(cells, cell); ++n) sum += mass(n, cell) * (given[n].part + 1);
+    return sum;
+  }
+
   /// Void only thins a cell. A part that is lost in the rounding of the cell's mass is left out.
   constexpr void apply(const CellsView& cells, const Index3& cell) const {
     if (!fills(cells, cell)) return;
@@ -129,6 +141,25 @@ struct NewMixture {
 };
 
 using Refill = std::variant<NewDensity, NewMaterials, NewMixture>;
+
+/// A refill's signature is the sum of this over the cells. Ranks that were given different cells differ in it.
+template <class Given>
+constexpr double signature_at(const Given& given, const CellsView& cells, const Index3& cell) {
+  const auto scrambled = static_cast<std::uint32_t>(cells.index_of(cell)) * 0x9E3779B9U;
+  return given.mark(cells, cell) * (1.0 + 0x1p-32 * scrambled);
+}
+
+template <class Given>
+double signature_of(const Given& given, const CellsView& cells, const Team& team) {
+  std::atomic<double> sum = 0.0;
+  for_each_row(team, {{}, cells.shape}, [&](const Index3& first, std::int64_t count) {
+    double row = 0.0;
+    for (std::int64_t i = first[0]; i < first[0] + count; ++i)
+      row += signature_at(given, cells, {i, first[1], first[2]});
+    sum += row;
+  });
+  return sum;
+}
 
 /// Each throws InputError about cells that are not allowed. The arrays must be on the host.
 [[noreturn]] void refuse(const NewDensity& refill, const BadCells& bad);

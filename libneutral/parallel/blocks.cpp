@@ -12,7 +12,7 @@
 namespace neutral::core {
 namespace {
 
-std::int64_t cells_of(const Block& block) { return cell_count(overlap(block, block).size); }
+std::int64_t cells_of(const Block& block) { return cell_count(block.shape()); }
 
 std::vector<Block> blocks_of(std::span<const double> all) {
   std::vector<Block> blocks(all.size() / 6);
@@ -56,7 +56,7 @@ Block even_block(const Index3& shape, int rank, int ranks) {
   }
   Block block{{}, shape};
   while (ranks > 1) {
-    const Index3 size = overlap(block, block).size;
+    const Index3 size = block.shape();
     // Of equal sides the last is cut, which keeps rows along x long.
     const auto axis = 2 - (std::max_element(size.rbegin(), size.rend()) - size.rbegin());
     const std::int64_t layer = cell_count(size) / size[axis];

@@ -90,11 +90,11 @@ NEUTRAL_INLINE Words<Word> source_identity(std::uint64_t seed, std::uint64_t ste
   return threefry(Words<Word>{index, Word(step)}, Words<Word>{Word(seed), Word(std::uint64_t{0})});
 }
 
-/// The same for number `order` of a batch's births in one cell. `key`, from 1, stands for the source and the cell.
+/// The same for number `order` of a batch's births in one cell. `key` stands for the source and the cell.
 template <class Word>
 NEUTRAL_INLINE Words<Word> cell_source_identity(std::uint64_t seed, std::uint64_t step, Word key, std::uint64_t batch,
                                                 Word order) {
-  return threefry(Words<Word>{order, Word(step + (batch << 48))}, Words<Word>{Word(seed), key});
+  return threefry(Words<Word>{order, Word(step + (batch << 48))}, Words<Word>{Word(seed), key + std::uint64_t{1}});
 }
 
 /// The same for number `index` of the particles that a host adds to a step.

@@ -45,7 +45,8 @@ class Backend {
 
   virtual ~Backend() = default;
 
-  [[nodiscard]] virtual Change prepare(const Refill& refill) = 0;
+  /// It also finds the refill's `signature`, unless that is null.
+  [[nodiscard]] virtual Change prepare(const Refill& refill, double* signature) = 0;
   /// Of the cells as they are now.
   [[nodiscard]] virtual Greatest greatest() const = 0;
 

@@ -26,8 +26,8 @@ class CpuBackend final : public Backend {
     survey();
   }
 
-  Change prepare(const Refill& refill) override {
-    return std::visit([&](const auto& given) { return prepare_refill(given); }, refill);
+  Change prepare(const Refill& refill, double* signature) override {
+    return std::visit([&](const auto& given) { return prepare_refill(given, signature); }, refill);
   }
 
   [[nodiscard]] Greatest greatest() const override { return terrain_ ? terrain_->greatest() : unbounded; }
@@ -36,6 +36,7 @@ class CpuBackend final : public Backend {
     spare_ = std::exchange(other_census_, {});
     tallies_.begin_step();
     model_ = model;
+    scouted_ = false;
     cells_.view.fill(model_.grid, setup_.materials.count());
     if (terrain_) terrain_->bound(greatest);
     outcome_ = {std::vector<Sums>(setup_.options.batches),
@@ -48,7 +49,7 @@ class CpuBackend final : public Backend {
     if (parcels.empty()) return;
     Step step{model_,        setup_.materials.lookup(), setup_.team,    watch,    std::move(parcels), tallies_, spare_,
               other_census_, outcome_.batches,          outcome_.zones, emigrants};
-    if (work.census) scout(setup_.options, step);
+    if (!std::exchange(scouted_, true)) scout(setup_.options, step);
     transport_->run(step);
   }
 
@@ -126,11 +127,12 @@ class CpuBackend final : public Backend {
 
  private:
   template <class Given>
-  Change prepare_refill(const Given& given) {
+  Change prepare_refill(const Given& given, double* signature) {
     const CellsView cells = cells_.view;
     const BadCells bad =
         find_bad_cells(setup_.team, cells.shape, [=](const Index3& cell) { return given.allows(cells, cell); });
     if (bad.count > 0) refuse(given, bad);
+    if (signature != nullptr) *signature = signature_of(given, cells, setup_.team);
     return [=, this] {
       for_each_cell(setup_.team, cells.shape, [=](const Index3& cell) { given.apply(cells, cell); });
       survey();
@@ -151,6 +153,7 @@ class CpuBackend final : public Backend {
 
   // These serve one step.
   Model model_;
+  bool scouted_ = false;
   Census spare_;
   StepOutcome outcome_;
 };

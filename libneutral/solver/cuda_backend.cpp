@@ -47,7 +47,8 @@ class CudaBackend final : public Backend {
         finder_(make_finder(setup.materials.lookup(), materials_)),
         sources_(*device_),
         work_(*device_),
-        cells_(*device_, setup.axes, setup.team, setup.scoring, setup.materials, cells, setup.options.tracker == "tiled"),
+        cells_(*device_, setup.axes, setup.team, setup.scoring, setup.materials, cells,
+               setup.options.tracker == "tiled"),
         tallies_(*device_, mesh_.cell_count(), setup.tallies, sizes_, source_cell(mesh_, first_source)),
         sums_(*device_, sizes_, setup.options.batches, setup.scoring.bins()),
         census_(*device_, setup.options, sizes_.first_wave),
@@ -60,7 +61,7 @@ class CudaBackend final : public Backend {
     device_->wait();
   }
 
-  Change prepare(const Refill& refill) override { return cells_.prepare(refill); }
+  Change prepare(const Refill& refill, double* signature) override { return cells_.prepare(refill, signature); }
   [[nodiscard]] Greatest greatest() const override { return cells_.greatest(); }
 
   void begin_step(const Model& model, const StepSources& sources, const Greatest& greatest) override {
@@ -87,8 +88,16 @@ class CudaBackend final : public Backend {
       total += run.count;
     }
     work_.rewind();
-    StartWave start{{}, {}, 0, census_.data(), work.census ? census_.size() : 0, false, work_(work.migrants),
-                    std::ssize(work.migrants), work_(births), std::ssize(births)};
+    StartWave start{{},
+                    {},
+                    0,
+                    census_.data(),
+                    work.census,
+                    false,
+                    work_(work.migrants),
+                    std::ssize(work.migrants),
+                    work_(births),
+                    std::ssize(births)};
     total += start.stored_count + start.migrant_count;
 
     Team::Watch watch(setup_.team, monitor, total);
@@ -149,9 +158,15 @@ class CudaBackend final : public Backend {
     const std::int64_t given = deposits != nullptr ? cells : 0;
     staging_.reserve(given + (on_host ? cells : 0));
     staging_.upload({deposits, static_cast<std::size_t>(given)});
-    const AddDeposition kernel{{}, tallies_.arrays(), cells_.grid(), cells_.view(),
-                               on_host ? cell_array(staging_.data() + given, mesh_) : heat, deposition.scale,
-                               deposition.per, deposition.part, deposition.score,
+    const AddDeposition kernel{{},
+                               tallies_.arrays(),
+                               cells_.grid(),
+                               cells_.view(),
+                               on_host ? cell_array(staging_.data() + given, mesh_) : heat,
+                               deposition.scale,
+                               deposition.per,
+                               deposition.part,
+                               deposition.score,
                                deposits != nullptr ? staging_.data() : nullptr};
     if (!on_host) {
       return [=, this] {
@@ -194,7 +209,9 @@ class CudaBackend final : public Backend {
     cells_.download(cells);
     visit(cells.view);
   }
-  void read_run(std::int64_t copy, int score, double* to) const override { tallies_.read_run(copy, score, to, staging_); }
+  void read_run(std::int64_t copy, int score, double* to) const override {
+    tallies_.read_run(copy, score, to, staging_);
+  }
   [[nodiscard]] std::int64_t census_size() const override { return census_.size(); }
   void read_census(const std::function<void(std::span<const Banked>)>& visit) const override {
     visit(census_.particles());
@@ -236,7 +253,7 @@ class CudaBackend final : public Backend {
   DeviceArray<Banked> offspring_;  ///< a stack
   DeviceWave wave_;
   std::unique_ptr<DeviceTracker> tracker_;
-  WaveView step_;  ///< what all waves of the open step share
+  WaveView step_;                        ///< what all waves of the open step share
   mutable DeviceArray<double> staging_;  ///< an array of cells on its way to or from the host
 };
 

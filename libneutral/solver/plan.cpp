@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "algorithms/trackers.h"
+#include "bank/population.h"
 #include "neutral/limits.h"
 #include "neutral/names.h"
 #include "parallel/blocks.h"
@@ -15,6 +16,7 @@
 #include "solver/devices.h"
 #include "solver/require.h"
 #include "solver/validate.h"
+#include "source/cell_births.h"
 #include "support/float_environment.h"
 #include "tally/scoring.h"
 #include "tally/shared_mesh.h"
@@ -171,8 +173,11 @@ Plan plan(const Problem& problem, const Options& options, Timing timing) {
   if (settled.lookup == "auto") settled.lookup = "hash";
   result.spectrum_cut = core::validate_spectra(problem, settled);
   result.memory_bytes = core::materials_bytes(problem, settled) + core::zones_bytes(own, settled);
-  for (const Source& source : problem.sources) {
-    if (source.shape) result.memory_bytes += 8.0 * static_cast<double>(own.mesh.cell_count());
+  result.memory_bytes += core::shaped_sources_bytes(own, settled);
+  // Particles on their way to other ranks: as a tracker leaves them, as they are sent, and as they arrive.
+  if (own.mesh.cell_count() < problem.mesh.cell_count()) {
+    result.memory_bytes +=
+        3.0 * sizeof(core::Migrant) * static_cast<double>(std::min<std::int64_t>(core::held_by_rank(settled), 1 << 18));
   }
   if (settled.device == "cpu") {
     result.memory_bytes += core::cpu_backend_bytes(own, settled, timing);

@@ -16,6 +16,10 @@ namespace {
 
 using namespace core;
 
+int score_of_part(const SolverState& state, int part) {
+  return static_cast<int>(state.setup->scoring.scores().size()) + part;
+}
+
 template <class Heat>
 void add_deposit(const SolverState& state, std::optional<std::string_view> material, Heat heat, double scale, Per per) {
   const DefaultFloatEnvironment environment;
@@ -25,8 +29,7 @@ void add_deposit(const SolverState& state, std::optional<std::string_view> mater
   state.ranks.together([&] {
     const std::string key = "add_energy_deposition";
     const int part = material ? state.part_of(key + ": material", *material) : -1;
-    deposition = {checked(key, heat, setup), scale, per, part,
-                  material ? static_cast<int>(setup.scoring.scores().size()) + part : 0};
+    deposition = {checked(key, heat, setup), scale, per, part, material ? score_of_part(state, part) : 0};
     require_finite(key + ": scale", scale);
     if (setup.shares.ranks == 1) return;
     of_all_ranks = Buffer<double>(setup.axes.mesh().cell_count());
@@ -45,6 +48,22 @@ void sum_over_replicas(const SolverState& state, CellTally& tally) {
   for (std::size_t n = 0; n < std_err.size(); ++n) std_err[n] = from_additive_error(mean[n], std_err[n], batches);
 }
 
+/// `find` returns the score's number.
+template <class Find>
+CellTally read_tally(const SolverState& state, Period period, const Find& find) {
+  const DefaultFloatEnvironment environment;
+  CellTally result;
+  state.ranks.together([&] {
+    const int score = find();
+    result.mean.resize(state.setup->axes.mesh().cell_count());
+    if (state.setup->tallies.has_errors()) result.std_err.resize(result.mean.size());
+    state.backend->read_tally(score, period, result.mean.data(),
+                              result.std_err.empty() ? nullptr : result.std_err.data());
+  });
+  if (state.setup->shares.ranks > 1) sum_over_replicas(state, result);
+  return result;
+}
+
 }  // namespace
 
 void Solver::add_energy_deposition(CellArray<double> heat, double scale, Per per) const {
@@ -60,22 +79,20 @@ void Solver::add_energy_deposition(std::string_view material, std::span<double> 
   add_deposit(*state_, material, heat, scale, per);
 }
 
+CellTally Solver::material_tally(std::string_view material, Period period) const {
+  return read_tally(*state_, period,
+                    [&] { return score_of_part(*state_, state_->part_of("material_tally", material)); });
+}
+
 CellTally Solver::tally(Score score, Period period) const {
   const DefaultFloatEnvironment environment;
   const Setup& setup = *state_->setup;
-  CellTally result;
-  state_->ranks.together([&] {
+  CellTally result = read_tally(*state_, period, [&] {
     const std::vector<Score>& scores = setup.scoring.scores();
     const auto found = std::ranges::find(scores, score);
-    if (found == scores.end()) {
-      throw InputError("tally", fmt::format("'{}' was not scored. List it in tallies.scores.", name(score)));
-    }
-    result.mean.resize(mesh().cell_count());
-    if (setup.tallies.has_errors()) result.std_err.resize(result.mean.size());
-    state_->backend->read_tally(static_cast<int>(found - scores.begin()), period, result.mean.data(),
-                                result.std_err.empty() ? nullptr : result.std_err.data());
+    if (found != scores.end()) return static_cast<int>(found - scores.begin());
+    throw InputError("tally", fmt::format("'{}' was not scored. List it in tallies.scores.", name(score)));
   });
-  if (setup.shares.ranks > 1) sum_over_replicas(*state_, result);
   for (std::vector<double>* values : {&result.mean, &result.std_err}) {
     if (score != Score::fluence || values->empty()) continue;
     const auto cells = cell_array(values->data(), mesh());

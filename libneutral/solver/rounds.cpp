@@ -46,8 +46,8 @@ class Rounds {
   StepOutcome run() {
     Greatest greatest = state_.backend->greatest();
     state_.blocks.max(greatest);
-    const std::span<const Birth> added = tracking_.scouting ? std::span<const Birth>() : state_.added;
-    const std::int64_t first_added = ranks_.sum_before(std::ssize(added));
+    const auto added = std::span<const Birth>(state_.added).first(to_follow(std::ssize(state_.added)));
+    const std::int64_t first_added = state_.now.added + ranks_.sum_before(std::ssize(state_.added));
     ranks_.together([&] {
       born_.resize(setup_.options.batches);
       state_.backend->begin_step(tracking_.model, tracking_.sources, greatest);
@@ -63,6 +63,10 @@ class Rounds {
   }
 
  private:
+  [[nodiscard]] std::int64_t to_follow(std::int64_t all) const {
+    return tracking_.scouting ? std::min(all, scouts) : all;
+  }
+
   void track_at_once() {
     ranks_.together(
         [&] { state_.post.pack(outgoing_, [&](const Banked& one) { return setup_.shares.rank_for(one); }); });
@@ -72,7 +76,7 @@ class Rounds {
       for (const auto* list : {&tracking_.births.boxes, &tracking_.births.cells}) {
         for (const Births& batch : *list) births.push_back(setup_.shares.part_of(batch));
       }
-      track({!tracking_.scouting, births, state_.post.arrivals()}, 0.0, 1.0);
+      track({to_follow(state_.backend->census_size()), births, state_.post.arrivals()}, 0.0, 1.0);
     });
   }
 
@@ -115,8 +119,9 @@ class Rounds {
           const auto part = 1.0 / static_cast<double>(rounds + 1);
           return end <= rounds ? static_cast<double>(end) * part : 1.0 - part / static_cast<double>(end - rounds + 1);
         };
-        track({round == 0 && !tracking_.scouting, slice(cells, round * of_cells, of_cells), arrivals}, done_by(round),
-              done_by(round + 1));
+        track({round == 0 ? to_follow(state_.backend->census_size()) : 0, slice(cells, round * of_cells, of_cells),
+               arrivals},
+              done_by(round), done_by(round + 1));
         for (Migrant& one : outgoing_) one.banked = moved(one.banked, setup_.axes.block().lower, 1);
         send_births(round + 1);
       });

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "solver/host_arrays.h"
 #include "solver/state.h"
@@ -13,15 +14,27 @@ namespace {
 
 using namespace core;
 
-template <class Densities>
-void refill_density(SolverState& state, Densities density) {
-  state.change([&] { return state.backend->prepare(NewDensity{checked(NewDensity::call, density, *state.setup)}); });
-}
-
 /// `make` returns the refill.
 template <class Make>
+void refill(SolverState& state, const Make& make) {
+  const DefaultFloatEnvironment environment;
+  Backend::Change change;
+  double signature = 0.0;
+  state.ranks.together(
+      [&] { change = state.backend->prepare(make(), state.setup->shares.ranks > 1 ? &signature : nullptr); });
+  state.require_same_cells(decltype(make())::call, signature);
+  state.ranks.together(change);
+  ++state.settings;
+}
+
+template <class Densities>
+void refill_density(SolverState& state, Densities density) {
+  refill(state, [&] { return NewDensity{checked(NewDensity::call, density, *state.setup)}; });
+}
+
+template <class Make>
 void refill_materials(SolverState& state, const Make& make) {
-  state.change([&] { return state.backend->prepare(make()); });
+  refill(state, make);
   if (state.setup->scoring.volumes_follow_materials()) state.zones_measured = false;
 }
 
@@ -72,10 +85,17 @@ void reshape_source(SolverState& state, std::int64_t source, Strengths given, Pe
     };
     per == Per::mass ? state.backend->read_cells([&](const CellsView& cells) { make(cells.density); }) : make(nullptr);
   });
-  add_up(key, shape, setup.axes, setup.team, state.blocks);
-  if (!state.ranks.same(shape.sum) || !state.ranks.same(static_cast<double>(source))) {
-    throw InputError(key, "the ranks differ. All must set the same source, and replicated ranks the same strengths.");
+  if (!state.ranks.same(static_cast<double>(source))) throw InputError(key, "all ranks must set the same source.");
+  state.add_up(key, shape);
+  Source changed{.emission = state.sources[source].emission};
+  strength_of(changed) = shape.sum;
+  if (shape.sum > 0.0 && !emits(changed, state.now.time, infinity)) {
+    throw InputError(key,
+                     fmt::format("sources.{} is a pulse at {} s, and the clock is at {} s, so it would emit nothing. "
+                                 "For a source that goes on, give it a rate in the problem.",
+                                 source, std::get<Pulse>(changed.emission).time, state.now.time));
   }
+  ++state.settings;
   strength_of(state.sources[source]) = shape.sum;
   state.shapes.at(source) = std::move(shape);
 }
@@ -113,7 +133,11 @@ void Solver::add_particles(std::span<const Birth> births) {
     }
     require_births(births, state_->setup->whole.mesh(), state_->source_range);
     if (added.capacity() < added.size() + births.size()) added.reserve(2 * added.size() + births.size());
-    return [&] { added.insert(added.end(), births.begin(), births.end()); };
+    return [&] {
+      if (std::exchange(state_->added_tried, false)) added.clear();
+      added.insert(added.end(), births.begin(), births.end());
+      ++state_->settings;
+    };
   });
 }
 

@@ -70,6 +70,8 @@ StepReport Solver::advance(double dt, const Monitor& monitor) {
   state.measure_zones();
 
   state.before.reset();
+  state.added_tried = true;
+  const auto added = static_cast<std::int64_t>(state.ranks.sum(static_cast<double>(state.added.size())));
   core::StepOutcome outcome = core::take_step(state, dt, monitor);
   StepReport report;
   core::Progress next;
@@ -80,7 +82,9 @@ StepReport Solver::advance(double dt, const Monitor& monitor) {
     state.setup->scoring.divide_by_volumes(outcome.zones, state.zone_volumes);
     next = after_step(state.now, dt, std::move(outcome));
   });
+  next.added += added;
   state.backend->keep_step();
+  state.added_tried = false;
   state.before = {std::exchange(state.now, std::move(next)), std::exchange(state.added, {})};
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
   return report;
@@ -95,6 +99,7 @@ void Solver::undo_step() {
   core::Before& before = *state.before;
   state.ranks.together([&] { state.added.reserve(before.added.size() + state.added.size()); });
   state.added.insert(state.added.begin(), before.added.begin(), before.added.end());
+  state.added_tried = true;
   state.backend->undo_step();
   state.now = std::move(before.progress);
   state.before.reset();

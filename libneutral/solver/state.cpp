@@ -8,6 +8,11 @@
 namespace neutral::core {
 namespace {
 
+constexpr const char* differs_by_rank =
+    "the values by cell differ from rank to rank. Replicated ranks must each give those of the whole mesh; to give "
+    "only "
+    "a block's, make run.parallel 'decomposed'. Nothing was changed.";
+
 std::string shape_key(std::size_t source) { return fmt::format("sources.{}.shape", source); }
 
 SourceShapes make_shapes(const std::vector<Source>& sources, const Setup& setup) {
@@ -54,6 +59,9 @@ SolverState::SolverState(const Problem& problem, const Options& options, Ranks& 
   setup = std::make_unique<Setup>(problem.mesh, own.get(), std::move(settled));
   Cells cells = paint_regions(own.get(), setup->materials.numbering(), setup->team);
   zone_volumes = setup->scoring.zone_volumes(setup->axes, cells.view);
+  if (setup->shares.ranks > 1) {
+    painted = signature_of(NewDensity{cell_array(cells.density.data(), own.get().mesh)}, cells.view, setup->team);
+  }
   shapes = make_shapes(problem.sources, *setup);
   backend = setup->options.device == "cpu"
                 ? make_cpu_backend(*setup, std::move(cells))
@@ -70,6 +78,7 @@ SolverState::SolverState(const Problem& problem, const Options& options, Ranks& 
 
 void SolverState::join(const Problem& problem) {
   require_same_on_all(ranks, fingerprint, setup->options);
+  require_same_cells("regions", painted);
   if (setup->options.parallel == Parallel::decomposed) {
     const std::vector<double> corners = gather_corners(setup->axes.block(), ranks);
     ranks.together([&] { owners = std::make_unique<Owners>(problem.mesh.shape(), corners, ranks.rank()); });
@@ -80,12 +89,27 @@ void SolverState::join(const Problem& problem) {
   for (auto& [source, shape] : shapes) {
     std::string key;
     ranks.together([&key, number = source] { key = shape_key(number); });
-    add_up(key, shape, setup->axes, setup->team, blocks);
+    add_up(key, shape);
     const bool given = std::exchange(sources[source].shape, CellValues()) != CellValues();
     if (ranks.sum(given && shape.sum == 0.0 ? 1.0 : 0.0) > 0.0) {
       throw InputError(key, "is 0 in every cell. At least one must be > 0.");
     }
   }
+}
+
+void SolverState::add_up(const std::string& key, SourceShape& shape) const {
+  core::add_up(shape, setup->axes, setup->team, blocks);
+  if (!ranks.same(shape.sum)) throw InputError(key, differs_by_rank);
+  if (shape.sum > limits::magnitude) {
+    throw InputError(key, fmt::format("the cells' strengths add up to more than the limit, {}.", limits::magnitude));
+  }
+}
+
+void SolverState::require_same_cells(const std::string& key, double signature) const {
+  if (setup->shares.ranks == 1) return;
+  std::array bounds{signature, -signature};
+  ranks.max(bounds);
+  if (bounds[0] + bounds[1] > 1e-9 * bounds[0]) throw InputError(key, differs_by_rank);
 }
 
 int SolverState::part_of(const std::string& key, std::string_view material) const {

@@ -21,6 +21,7 @@ struct Progress {
   /// What the sum of steps has lost, so that thousands of them still meet a source's times.
   double time_rounding = 0.0;
   std::int64_t steps = 0;
+  std::int64_t added = 0;  ///< particles of the host's, on all ranks
   std::vector<Sums> last_step;
   std::vector<Sums> run;
   std::vector<double> last_zones;  ///< [batch][bin]
@@ -49,6 +50,10 @@ struct SolverState {
     ranks.together(make);
   }
   void measure_zones();
+  /// Collective. Finds a shape's sum, and throws InputError for `key` if that is too large or replicated ranks differ.
+  void add_up(const std::string& key, SourceShape& shape) const;
+  /// Collective. Throws InputError for `key` unless replicated ranks have one signature (mesh/refills.h), to rounding.
+  void require_same_cells(const std::string& key, double signature) const;
   /// A material's place among those that mix. Throws InputError for `key` if it is not one.
   [[nodiscard]] int part_of(const std::string& key, std::string_view material) const;
 
@@ -59,12 +64,15 @@ struct SolverState {
   std::unique_ptr<Owners> owners;  ///< in a decomposed run
   std::unique_ptr<Backend> backend;
   Fingerprint fingerprint{};
+  double painted = 0.0;  ///< the signature of the cells that the regions filled, on replicated ranks
   std::vector<std::string> mixing_names;
 
   std::vector<Source> sources;  ///< a shape here is null, and has its weights in `shapes`
   SourceShapes shapes;
   SourceRange source_range;
-  std::vector<Birth> added;  ///< for the next step
+  std::vector<Birth> added;   ///< for the next step
+  bool added_tried = false;   ///< by a step that failed or was undone, so new ones replace them
+  std::int64_t settings = 0;  ///< counts the calls of setters, so that checkpoints from between them can be told apart
   std::vector<double> zone_volumes;
   bool zones_measured = false;
 

@@ -5,6 +5,7 @@
 #include "algorithms/stuck.h"
 #include "bank/population.h"
 #include "solver/rounds.h"
+#include "source/cell_births.h"
 
 namespace neutral::core {
 namespace {
@@ -42,7 +43,7 @@ StepBirths plan_births(const SolverState& state, StepSources& sources) {
   std::vector<double> counts;
   state.ranks.together([&] {
     births.cells = sample_cells(
-        state.shapes, {setup.axes, setup.team, setup.options.seed, state.now.steps + 1, batches, mean}, sources);
+        state.shapes, {setup.axes, setup.team, setup.shares, setup.options.seed, state.now.steps + 1, mean}, sources);
     for (const Births& batch : births.cells) counts.push_back(static_cast<double>(batch.count));
   });
   state.blocks.sum(counts);
@@ -59,7 +60,7 @@ void scout(SolverState& state, Model model, const StepSources& sources, const St
   StepBirths births;
   state.ranks.together([&] { births = all; });
   for (auto* list : {&births.boxes, &births.cells}) {
-    for (Births& batch : *list) batch.count = std::min<std::int64_t>(batch.count, batch.batch < 16 ? 1 : 0);
+    for (Births& batch : *list) batch.count = std::min<std::int64_t>(batch.count, batch.batch < scouts ? 1 : 0);
   }
   model.max_events = static_cast<double>(typical_events);
   track_all(state, {model, sources, births, monitor, true});

@@ -95,15 +95,20 @@ template <class View>
 NEUTRAL_INLINE RealOf<View> place_in_cells(const Model& model, View p, RealOf<View> number, std::int32_t batch) {
   using Real = RealOf<View>;
   const Emission& emission = model.emission;
-  const Real entry = last_not_above(emission.in_cells_first, Real(0.0), emission.by_number.last,
+  const Real entry = last_not_above(emission.first_numbers, Real(0.0), emission.by_number.last,
                                     emission.by_number.search_stride, number);
-  const Real record = entry * static_cast<double>(cell_births::width);
+  const Real key = gather(emission.keys, entry);
+  const auto order = to_word(number - gather(emission.first_numbers, entry));
+  set_stream(p, open_stream<Real>(model.rng, cell_source_identity(model.seed, model.step, to_word(key), batch, order)));
+  Real rest = key;
   NEUTRAL_UNROLL
-  for (int axis = 0; axis < 3; ++axis) p.set(field::cell + axis, gather(emission.in_cells + cell_births::cell + axis, record));
-  const auto order = to_word(number - gather(emission.in_cells_first, entry));
-  const auto key = to_word(gather(emission.in_cells + cell_births::key, record));
-  set_stream(p, open_stream<Real>(model.rng, cell_source_identity(model.seed, model.step, key, batch, order)));
-  return gather(emission.in_cells + cell_births::emitter, record);
+  for (int axis = 0; axis < 3; ++axis) {
+    const AxisView& along = model.grid.axes[axis];
+    const Real above = floor(rest / along.whole_cells);
+    p.set(field::cell + axis, rest - above * along.whole_cells - along.first);
+    rest = above;
+  }
+  return rest + emission.first_shaped;
 }
 
 /// Makes the first of some births, one in each lane. Each then needs begin_step().

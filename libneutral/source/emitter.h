@@ -29,19 +29,17 @@ struct Emitter {
   double duration = 0.0;
 };
 
-/// The births of one source in one cell and batch. All are whole numbers.
-namespace cell_births {
-enum Column : int { cell, emitter = cell + 3, key, width };
-}
-
 /// The sources that are active in a step.
 struct Emission {
   const Emitter* emitters = nullptr;
   const double* numbers = nullptr;
-  Choice by_strength;                ///< among the first emitters, which are those of boxes
-  const double* in_cells = nullptr;  ///< [entry][cell_births::Column]
-  const double* in_cells_first = nullptr;  ///< each entry's first number
-  Choice by_number;                  ///< among those
+  Choice by_strength;  ///< among the first emitters, which are those of boxes
+  /// For each source, cell and batch that has births: the first one's number, and a key. That is the cell's index in
+  /// the whole mesh, as if each of the emitters from `first_shaped` had a layer of that mesh of its own.
+  const double* first_numbers = nullptr;
+  const double* keys = nullptr;
+  Choice by_number;
+  double first_shaped = 0.0;
   double lowest_ev = 0.0;  ///< spectra are cut to this range
   double highest_ev = 0.0;
 };

@@ -39,6 +39,9 @@ Choice choice_of(std::int64_t first, std::size_t count) {
   return {first, static_cast<double>(count - 1), static_cast<std::int64_t>(std::bit_floor(count - 1))};
 }
 
+/// Fewer in a step would give particles weights that have lost their digits.
+constexpr double least_neutrons = 1e-250;
+
 /// When, and how much, a source emits within a step.
 struct Window {
   double neutrons = 0.0;
@@ -74,7 +77,7 @@ Vector unit(const Vector& vector) {
   return {part(vector[0]), part(vector[1]), part(vector[2])};
 }
 
-bool emits_before(const Source& source, double end) { return window_of(source, 0.0, end).neutrons > 0.0; }
+bool emits(const Source& source, double start, double dt) { return window_of(source, start, dt).neutrons > 0.0; }
 
 double& strength_of(Source& source) {
   auto* pulse = std::get_if<Pulse>(&source.emission);
@@ -103,9 +106,9 @@ StepSources::StepSources(const std::vector<Source>& sources, const SourceRange& 
   for (const bool shaped : {false, true}) {
     for (std::size_t n = 0; n < sources.size(); ++n) {
       const Window window = window_of(sources[n], start, dt);
-      if (window.neutrons == 0.0 || sources[n].shape.has_value() != shaped) continue;
+      if (window.neutrons < least_neutrons || sources[n].shape.has_value() != shaped) continue;
       if (shaped) {
-        shaped_.push_back({n, emitters_.size(), window.neutrons});
+        shaped_.push_back({n, window.neutrons});
       } else {
         strengths.push_back(window.neutrons);
         box_neutrons_ += window.neutrons;
@@ -128,10 +131,10 @@ bool StepSources::boxes_meet(const Mesh& mesh) const {
   return std::any_of(emitters_.begin(), emitters_.end() - std::ssize(shaped_), meets);
 }
 
-void StepSources::place_in_cells(std::vector<double> entries, std::vector<double> first_numbers) {
-  in_cells_ = std::move(entries);
-  in_cells_first_ = std::move(first_numbers);
-  if (!in_cells_first_.empty()) by_number_ = choice_of(0, in_cells_first_.size());
+void StepSources::place_in_cells(std::vector<double> first_numbers, std::vector<double> keys) {
+  first_numbers_ = std::move(first_numbers);
+  keys_ = std::move(keys);
+  if (!keys_.empty()) by_number_ = choice_of(0, keys_.size());
 }
 
 Emitter StepSources::make_emitter(const Source& source) {

@@ -18,8 +18,8 @@ SourceRange source_range(const Problem& problem, const Options& settled);
 /// The share of a spectrum that lies outside a range.
 double share_cut(const Spectrum& spectrum, const SourceRange& range);
 
-/// Whether it emits any neutron before `end`.
-bool emits_before(const Source& source, double end);
+/// Whether it emits any neutron during [start, start + dt).
+bool emits(const Source& source, double start, double dt);
 
 /// Its neutrons, or its rate.
 double& strength_of(Source& source);
@@ -33,7 +33,6 @@ class StepSources {
   /// An active source that has a shape.
   struct Shaped {
     std::size_t source;
-    std::size_t emitter;
     double neutrons;
   };
 
@@ -43,13 +42,14 @@ class StepSources {
   [[nodiscard]] const std::vector<Shaped>& shaped() const { return shaped_; }
   /// Whether an active source's box meets a mesh.
   [[nodiscard]] bool boxes_meet(const Mesh& mesh) const;
-  /// Takes Emission::in_cells and Emission::in_cells_first.
-  void place_in_cells(std::vector<double> entries, std::vector<double> first_numbers);
+  /// Takes Emission::first_numbers and Emission::keys.
+  void place_in_cells(std::vector<double> first_numbers, std::vector<double> keys);
 
   template <class Place = InPlace>
   [[nodiscard]] Emission view(Place&& place = {}) const {
-    return {place(emitters_),       place(numbers_), by_strength_,     place(in_cells_),
-            place(in_cells_first_), by_number_,      range_.lowest_ev, range_.highest_ev};
+    const auto boxes = static_cast<double>(emitters_.size() - shaped_.size());
+    return {place(emitters_), place(numbers_), by_strength_,     place(first_numbers_), place(keys_),
+            by_number_,       boxes,           range_.lowest_ev, range_.highest_ev};
   }
 
  private:
@@ -62,8 +62,8 @@ class StepSources {
   Choice by_strength_;
   double box_neutrons_ = 0.0;
   std::vector<Shaped> shaped_;
-  std::vector<double> in_cells_;
-  std::vector<double> in_cells_first_;
+  std::vector<double> first_numbers_;
+  std::vector<double> keys_;
   Choice by_number_;
 };
 

@@ -80,6 +80,7 @@ TEST(Mixture, AttenuatesAsItsPartsTogetherAndSplitsTheDepositByTheirAbsorption) 
   EXPECT_TRUE(agrees(in_cell(all, 1), mev * (std::exp(-0.5) - std::exp(-1.0))));
   const auto times = [&](double factor) { return each(all.mean, [&](double value) { return factor * value; }); };
   EXPECT_TRUE(all_close(heat_of(solver, "weak"), times(0.25), 1e-12));
+  EXPECT_NEAR(solver.material_tally("weak", Period::run).std_err[1] / all.std_err[1], 0.25, 1e-9);
   EXPECT_TRUE(all_close(heat_of(solver, "strong", Per::volume), times(0.75 / 0.25), 1e-12));
   EXPECT_TRUE(all_close(heat_of(solver, "strong", Per::mass), times(0.75 / (0.25 * 0.25 * 1.5)), 1e-12));
 
@@ -163,6 +164,30 @@ TEST(SourceByCell, EmitsFromEachCellByItsStrength) {
   check({5, 2, 1, 2});
 }
 
+// On each side of the means at which the way of drawing changes. A variance of 4000 counts is good to 2.3%.
+TEST(SourceByCell, BearsPoissonsCountsInEachCellAndBatch) {
+  const Mesh mesh = slab(even_edges(0.0, 1.0, 1000));
+  const Problem problem = empty(mesh, {.energy = mev, .shape = by_cell(Values(1000, 1.0))});
+  for (const double mean : {0.4, 0.6, 9.0, 11.0, 60.0}) {
+    Solver solver(problem, uncontrolled(test_options(std::lround(4000 * mean), 4)));
+    solver.advance(1e-20);
+    Values counts(4000);
+    for (const Particle& particle : solver.census()) ++counts[4 * particle.cell[0] + particle.batch];
+    EXPECT_TRUE(agrees(mean_of(counts), mean));
+    EXPECT_TRUE(agrees(mean_of(each(counts, [&](double count) { return std::pow(count - mean, 2); })), mean));
+  }
+}
+
+TEST(SourceByCell, MayBeAsWeakAsAColdPlasmas) {
+  Solver solver(empty(slab({0.0, 1.0}), {.energy = mev, .emission = Rate{1.0}, .shape = CellValues()}),
+                test_options(100));
+  for (int exponent = -320; exponent < -200; exponent += 6) {
+    solver.set_source(0, Values{std::pow(10.0, exponent)});
+    EXPECT_NEAR(checked_advance(solver, 1.0).weight.born, std::pow(10.0, exponent),
+                1e-250 + std::pow(10.0, exponent - 12));
+  }
+}
+
 TEST(SourceByCell, EmitsNothingUntilItIsGiven) {
   Solver solver(empty(slab({0.0, 1.0}), {.energy = mev, .emission = Rate{1.0}, .shape = CellValues()}),
                 test_options(100));
@@ -183,6 +208,27 @@ TEST(AddedParticles, FlyAsTheyWereGivenAndComeBackWithAnUndo) {
   EXPECT_EQ(checked_advance(solver, dt).weight.born, 8.0);
   EXPECT_EQ(checked_advance(solver, dt).weight.born, 0.0);
   EXPECT_TRUE(all_close(solver.tally(Score::fluence, Period::run).mean, {1.5, 3.0, 1.5, 2.5}, constants_tolerance));
+}
+
+TEST(AddedParticles, ReplaceThoseOfAStepThatWasUndone) {
+  Solver solver(empty(slab({0.0, 1.0}), {.energy = mev, .emission = Pulse{0.0}}), test_options(100, 2));
+  for (const std::size_t count : {5, 3, 0}) {
+    solver.add_particles(std::vector(count, Birth{{}, {1, 0, 0}, mev}));
+    EXPECT_EQ(checked_advance(solver, 1.0).weight.born, count);
+    solver.undo_step();
+  }
+}
+
+// Each leaks with chance 1/2, so the count of 1600 has a standard error of 20. 100 batches know that to 7%.
+TEST(AddedParticles, HaveHonestErrorBarsThoughAStepHasFewerThanThereAreBatches) {
+  const Mesh mesh = slab({0.0, 1.0});
+  Solver solver(filled(mesh, {.energy = mev, .emission = Pulse{0.0}}, OneSpeed{0.0, std::numbers::ln2}),
+                test_options(100));
+  for (int step = 0; step < 100; ++step) {
+    solver.add_particles(std::vector(16, Birth{{}, {1, 0, 0}, mev}));
+    solver.advance(1.0);
+  }
+  EXPECT_NEAR(solver.totals(Period::run).leakage.std_err.value(), 20.0, 5 * 0.07 * 20);
 }
 
 TEST(Host, BadInputIsNamedAndChangesNothing) {
@@ -244,7 +290,8 @@ TEST(Host, BadInputIsNamedAndChangesNothing) {
        },
        "0.weight: is 0"}};
   for (const auto& [call, message] : faults) EXPECT_THAT(call, testing::ThrowsMessage<InputError>(HasSubstr(message)));
-  EXPECT_TRUE(same_bits(run(solver, infinity), run(problem, solver.options())));
+  EXPECT_TRUE(same_bits(run(solver, 1.0), run(problem, solver.options(), 1.0)));
+  EXPECT_THAT([&] { solver.set_source(1, ones); }, testing::ThrowsMessage<InputError>(HasSubstr("is a pulse at 0 s")));
 
   problem.sources[1].shape = by_cell(Values(4));
   EXPECT_THAT([&] { Solver(problem, solver.options()); },

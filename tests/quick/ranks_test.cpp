@@ -163,6 +163,31 @@ TEST(Ranks, RefuseToStartUnlessTheyAgree) {
   expect_refused({5, decomposed}, 0, "5 ranks cannot each have one of 4 cells");
 }
 
+TEST(Ranks, ThatAreReplicatedMustHaveTheSameCells) {
+  const Mesh mesh = slab({0.0, 1.0, 2.0});
+  const Problem problem =
+      filled(mesh, {.energy = mev, .emission = Rate{1.0}, .shape = by_cell({1, 2})}, OneSpeed{1, 1});
+  on_ranks({2, replicated}, test_options(100), [&](int rank, const Options& own) {
+    const auto differ = ThrowsMessage<InputError>(HasSubstr("differ from rank to rank"));
+    const std::vector values{1.0 + rank, 2.0 - rank};
+    Problem other = problem;
+    other.regions[0].density = by_cell(values);
+    EXPECT_THAT([&] { Solver(other, own); }, differ);
+    other = problem;
+    if (rank == 1) other.sources[0].shape = CellValues();
+    EXPECT_THAT([&] { Solver(other, own); }, differ);
+
+    Solver solver(problem, own);
+    EXPECT_THAT([&] { solver.set_density(values); }, differ);
+    EXPECT_THAT([&] { solver.set_materials(std::vector{0, -rank}, std::vector{1.0, 1.0}); }, differ);
+    EXPECT_THAT([&] { solver.set_source(0, std::vector{1.0, rank * 1e100}); }, differ);
+    const Bytes before = solver.checkpoint();
+    solver.set_density(std::vector{1.0, 2.0 + rank * 1e-14});
+    const Bytes after = solver.checkpoint();
+    EXPECT_THROW(solver.restart(rank == 0 ? before : after), InputError);
+  });
+}
+
 TEST(Ranks, AllLearnThatParticlesAreTrappedBetweenThem) {
   const Mesh mesh = make_mesh({{0, 0, 0}, {1, 1, 1}}, {2, 1}, Boundary::reflective);
   Options options = test_options(100, 1);

@@ -237,7 +237,7 @@ TEST(Parcels, HandOutEachParticleOnceAndInItsOwnBatch) {
     }
     const Census census = pick_census(batches);
     const std::int64_t most = pick(1, 120);
-    Parcels parcels(batches, census, {true, births, {}});
+    Parcels parcels(batches, census, {population(census), births, {}});
     RC_ASSERT(parcels.total() == population(census) + born);
 
     std::int64_t next_banked = 0;

@@ -61,12 +61,12 @@ void DeviceCells::download(Cells& cells) const {
   shares_.download(cells.shares.span());
 }
 
-std::function<void()> DeviceCells::prepare(const Refill& refill) {
-  return std::visit([&](const auto& given) { return prepare_refill(given); }, refill);
+std::function<void()> DeviceCells::prepare(const Refill& refill, double* signature) {
+  return std::visit([&](const auto& given) { return prepare_refill(given, signature); }, refill);
 }
 
 template <class Given>
-std::function<void()> DeviceCells::prepare_refill(Given given) {
+std::function<void()> DeviceCells::prepare_refill(Given given, double* signature) {
   const Index3& shape = cells_.shape;
   const Index3 packed_stride{1, shape[0], shape[0] * shape[1]};
   staged_.rewind();
@@ -81,8 +81,10 @@ std::function<void()> DeviceCells::prepare_refill(Given given) {
     array = {staged_(std::span(array.data, density_.size())), packed_stride, Memory::device};
   });
   findings_.clear();
-  device_.for_each(density_.size(), CheckCells<Given>{{}, given, cells_, findings_.data()});
-  if (const Findings found = findings_.read(); found.bad_cells > 0) {
+  device_.for_each(density_.size(), CheckCells<Given>{{}, given, cells_, signature != nullptr, findings_.data()});
+  const Findings found = findings_.read();
+  if (signature != nullptr) *signature = found.signature;
+  if (found.bad_cells > 0) {
     const BadCells bad{static_cast<std::int64_t>(found.bad_cells),
                        cell_at(shape, density_.size() - static_cast<std::int64_t>(found.first_bad_from_end))};
     std::vector<std::shared_ptr<void>> values;  // of that cell, on the host

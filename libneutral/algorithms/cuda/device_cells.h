@@ -26,7 +26,7 @@ class DeviceCells {
               const Cells& cells, bool surveyed);
 
   /// Throws InputError unless all is allowed, and otherwise returns the change. Its arrays may be on either side.
-  std::function<void()> prepare(const Refill& refill);
+  std::function<void()> prepare(const Refill& refill, double* signature);
   void upload(const Cells& cells);
   void download(Cells& cells) const;
 
@@ -38,7 +38,7 @@ class DeviceCells {
 
  private:
   template <class Given>
-  std::function<void()> prepare_refill(Given given);
+  std::function<void()> prepare_refill(Given given, double* signature);
   void survey();
 
   Device& device_;

@@ -169,6 +169,7 @@ struct Findings {
   std::uint64_t first_bad_from_end;  ///< the count of cells, less its index
   std::uint64_t greatest_density;    ///< as bits, which rise with the value
   std::uint64_t greatest_attenuation;
+  double signature;
 };
 
 /// `Given` is one of Refill's kinds.
@@ -176,6 +177,7 @@ template <class Given>
 struct CheckCells : Bounds<256> {
   Given given;
   CellsView cells;
+  bool signs;
   Findings* findings;
 };
 

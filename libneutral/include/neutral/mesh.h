@@ -42,6 +42,9 @@ struct Block {
   std::array<std::int64_t, 3> lower{};
   std::array<std::int64_t, 3> upper{};
 
+  [[nodiscard]] std::array<std::int64_t, 3> shape() const {
+    return {upper[0] - lower[0], upper[1] - lower[1], upper[2] - lower[2]};
+  }
   friend bool operator==(const Block&, const Block&) = default;
 };
 

@@ -91,8 +91,8 @@ class Solver {
   void set_source(std::int64_t source, CellArray<const double> strength, Per per = Per::volume);
   void set_source(std::int64_t source, std::span<const double> strength, Per per = Per::volume);
 
-  /// Adds particles to the next step. They are dealt to the batches in turn. Each rank gives its own, from anywhere in
-  /// the mesh.
+  /// Adds particles to the next step. Each rank gives its own, from anywhere in the mesh. If that step fails or is
+  /// undone they wait for the next, unless this is called again: the new ones, which may be none, then replace them.
   void add_particles(std::span<const Birth> births);
 
   /// Takes the step [time(), time() + dt). With an infinite `dt` it is a steady solve: every particle is followed to
@@ -125,6 +125,8 @@ class Solver {
   void read_checkpoint(const std::string& file);
 
   [[nodiscard]] CellTally tally(Score score, Period period) const;
+  /// The energy deposited in a material that mixes.
+  [[nodiscard]] CellTally material_tally(std::string_view material, Period period) const;
   [[nodiscard]] ZoneTally zone_tally(std::string_view zone, Score score, Period period) const;
   [[nodiscard]] Totals totals(Period period) const;
   [[nodiscard]] std::vector<Particle> census() const;  ///< this rank's; cells count from the start of the whole mesh
@@ -133,7 +135,7 @@ class Solver {
   [[nodiscard]] std::int64_t steps_taken() const;
   /// The cells that arrays cover: in a decomposed run, this rank's block.
   [[nodiscard]] const Mesh& mesh() const;
-  [[nodiscard]] Block block() const;  ///< where those lie in the problem's mesh
+  [[nodiscard]] Block block() const;             ///< where those lie in the problem's mesh
   [[nodiscard]] const Options& options() const;  ///< with every "auto" settled
 
  private:

@@ -43,7 +43,7 @@ Plan plan_of(const Deck& deck) {
 /// Such a run would give nothing but zeros.
 void require_emission(const Node& sources, const Deck& deck) {
   const double end = deck.time.edges.back();
-  const auto emits = [&](const Source& source) { return core::emits_before(source, end); };
+  const auto emits = [&](const Source& source) { return core::emits(source, 0.0, end); };
   if (std::none_of(deck.problem.sources.begin(), deck.problem.sources.end(), emits)) {
     sources.fail(fmt::format("none emits a neutron during the run, which is [0, {:g}) s. At least one must.", end));
   }

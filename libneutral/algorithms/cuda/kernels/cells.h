@@ -12,11 +12,16 @@ namespace neutral::core::gpu {
 template <class Given>
 NEUTRAL_INLINE void run(const CheckCells<Given>& kernel, const Thread& thread) {
   const std::int64_t cells = cell_count(kernel.cells.shape);
+  double signature = 0.0;
   for (std::int64_t index = thread.index(); index < cells; index += thread.count()) {
-    if (kernel.given.allows(kernel.cells, cell_at(kernel.cells.shape, index))) continue;
+    const Index3 cell = cell_at(kernel.cells.shape, index);
+    if (kernel.signs) signature += signature_at(kernel.given, kernel.cells, cell);
+    if (kernel.given.allows(kernel.cells, cell)) continue;
     claim(&kernel.findings->bad_cells);
     atomic_max(&kernel.findings->first_bad_from_end, static_cast<std::uint64_t>(cells - index));
   }
+  signature = warp_sum(signature);
+  if (kernel.signs && thread.rank % warp_size == 0) atomic_add(&kernel.findings->signature, signature);
 }
 
 template <class Given>
