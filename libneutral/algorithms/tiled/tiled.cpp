@@ -23,6 +23,7 @@ constexpr std::int64_t most_parcels = 256;   ///< in a round
 constexpr std::int64_t enough_parcels = 48;  ///< with these and `many_tiles`, further batches wait for a later round
 constexpr std::int64_t many_tiles = 16;
 constexpr std::int64_t run_pieces = 16'384;  ///< sorted at a time, within the L2 cache
+constexpr std::int64_t direct = -1;
 
 /// Enough parcels to share among many threads, each large enough that its pool is mostly full. Where batches are large
 /// a round holds only one, so that it merges each tile once and not once for each batch.
@@ -70,6 +71,7 @@ struct Task {
   std::int64_t pieces;
   std::int64_t part;
   double deposit = 0.0;
+  Task* next = nullptr;  ///< for the same thread
 };
 
 class Tiled final : public Transport {
@@ -148,6 +150,7 @@ class Tiled final : public Transport {
   }
 
   /// Scores what `feed` gives to the thread's scorer, as one part of a tile's sum, and adds its energy to `deposit`.
+  /// The part `direct` needs no scratch, but no other thread may then work on that sum.
   template <class Feed>
   void score(std::int32_t batch, std::int64_t index, std::int64_t part, int thread, double& deposit, const Feed& feed) {
     const std::int64_t copy = step_->tallies.shape().copy_of(batch);
@@ -155,7 +158,7 @@ class Tiled final : public Transport {
     for (int n = 0; n < layout_.scores; ++n) arrays[n] = step_->tallies.step_array(copy, n);
     const Tile tile = tiling_.tile(index);
     TileScorer& scorer = *hand_of(thread).scorer;
-    auto scratch = options_.tally == TallyMode::atomic ? nullptr : merger_.lend();
+    auto scratch = options_.tally == TallyMode::atomic || part == direct ? nullptr : merger_.lend();
     scorer.begin(tile, scratch.get(), arrays);
     feed();
     deposit += scorer.finish();
@@ -253,6 +256,26 @@ class Tiled final : public Transport {
     return tasks;
   }
 
+  /// Merging a tile takes longer than adding a few segments straight to the mesh, which matters in the many small
+  /// rounds that end a decomposed step. One thread takes all tasks of such a sum, in order. Returns the chains' starts.
+  std::vector<Task*> chain_sparse_tasks(std::vector<Task>& tasks) const {
+    const auto sum_of = [&](const Task& task) {
+      return step_->tallies.shape().copy_of(task.batch) * tiling_.count() + task.tile;
+    };
+    std::vector<std::int64_t> pieces(parts_.size());
+    for (const Task& task : tasks) pieces[sum_of(task)] += task.pieces;
+    std::vector<Task*> last(parts_.size());
+    std::vector<Task*> chains;
+    for (Task& task : tasks) {
+      const Index3 size = tiling_.tile(task.tile).size;
+      const std::int64_t sum = sum_of(task);
+      if (pieces[sum] * std::ranges::max(size) < parts_[sum] * cell_count(size)) task.part = direct;
+      Task* const before = task.part == direct ? std::exchange(last[sum], &task) : nullptr;
+      (before != nullptr ? before->next : chains.emplace_back()) = &task;
+    }
+    return chains;
+  }
+
   void score_round(const std::vector<Slot>& slots) {
     std::vector<const Run*> runs;
     std::vector<std::int32_t> batches;
@@ -262,10 +285,12 @@ class Tiled final : public Transport {
     }
     begin_sums();
     std::vector<Task> tasks = plan_tasks(runs, batches);
-    step_->team.for_each(std::ssize(tasks), [&](std::int64_t n, int thread) {
+    const std::vector<Task*> chains = chain_sparse_tasks(tasks);
+    step_->team.for_each(std::ssize(chains), [&](std::int64_t n, int thread) {
       step_->team.check_in();
-      Task& task = tasks[n];
-      score(task.batch, task.tile, task.part, thread, task.deposit, [&] { feed(task, hand_of(thread)); });
+      for (Task* task = chains[n]; task != nullptr; task = task->next) {
+        score(task->batch, task->tile, task->part, thread, task->deposit, [&] { feed(*task, hand_of(thread)); });
+      }
     });
     for (const Task& task : tasks) step_->batches[task.batch][sum::deposit] += task.deposit;
   }
