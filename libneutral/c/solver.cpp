@@ -76,6 +76,28 @@ void copy_cells(const std::vector<double>& values, const CellArray<double>& arra
   }
 }
 
+/// `check` looks at the argument that says which tally, and `read` fetches it.
+template <class Check, class Read>
+neutral_status get_cell_tally(neutral_solver* solver, neutral_period period, const neutral_cell_tally* tally,
+                              const Check& check, const Read& read) {
+  return guarded(solver, [&] {
+    CellArray<double> mean;
+    CellArray<double> std_err;
+    Period when{};
+    const Solver& ready = solver->checked([&](const Mesh& mesh) {
+      check();
+      when = period_of(period);
+      given("tally", tally);
+      mean = host_cells("tally: mean", tally->mean, tally->mean_layout, mesh);
+      if (tally->std_err == nullptr && tally->std_err_layout == nullptr) return;
+      std_err = host_cells("tally: std_err", tally->std_err, tally->std_err_layout, mesh);
+    });
+    const CellTally values = read(ready, when);
+    copy_cells(values.mean, mean, ready.mesh());
+    if (std_err.data != nullptr) copy_cells(values.std_err, std_err, ready.mesh());
+  });
+}
+
 }  // namespace
 
 neutral_solver* neutral_solver_create() { return new (std::nothrow) neutral_solver; }
@@ -191,23 +213,17 @@ neutral_status neutral_add_material_deposition(neutral_solver* solver, const cha
 
 neutral_status neutral_get_tally(neutral_solver* solver, const char* score, neutral_period period,
                                  const neutral_cell_tally* tally) {
-  return guarded(solver, [&] {
-    CellArray<double> mean;
-    CellArray<double> std_err;
-    Score which{};
-    Period when{};
-    const Solver& ready = solver->checked([&](const Mesh& mesh) {
-      which = score_named("tally: score", given("tally: score", score));
-      when = period_of(period);
-      given("tally", tally);
-      mean = host_cells("tally: mean", tally->mean, tally->mean_layout, mesh);
-      if (tally->std_err == nullptr && tally->std_err_layout == nullptr) return;
-      std_err = host_cells("tally: std_err", tally->std_err, tally->std_err_layout, mesh);
-    });
-    const CellTally values = ready.tally(which, when);
-    copy_cells(values.mean, mean, ready.mesh());
-    if (std_err.data != nullptr) copy_cells(values.std_err, std_err, ready.mesh());
-  });
+  Score which{};
+  return get_cell_tally(
+      solver, period, tally, [&] { which = score_named("tally: score", given("tally: score", score)); },
+      [&](const Solver& ready, Period when) { return ready.tally(which, when); });
+}
+
+neutral_status neutral_get_material_tally(neutral_solver* solver, const char* material, neutral_period period,
+                                          const neutral_cell_tally* tally) {
+  return get_cell_tally(
+      solver, period, tally, [&] { given("tally: material", material); },
+      [&](const Solver& ready, Period when) { return ready.material_tally(material, when); });
 }
 
 neutral_status neutral_get_zone_tally(neutral_solver* solver, const char* zone, const char* score,

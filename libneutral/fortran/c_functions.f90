@@ -177,6 +177,14 @@ module neutral_c_functions
       integer(c_int), value :: period
       type(c_cell_tally), intent(in) :: tally
     end function
+    integer(c_int) function c_get_material_tally(solver, material, period, tally) &
+      bind(c, name="neutral_get_material_tally")
+      import
+      type(c_ptr), value :: solver
+      character(kind=c_char), intent(in) :: material(*)
+      integer(c_int), value :: period
+      type(c_cell_tally), intent(in) :: tally
+    end function
     integer(c_int) function c_get_zone_tally(solver, zone, score, period, tally) bind(c, name="neutral_get_zone_tally")
       import
       type(c_ptr), value :: solver

@@ -11,7 +11,7 @@ module neutral_results
   type, abstract, public :: solver_results
     type(c_ptr) :: handle = c_null_ptr  !< its neutral_solver* in C
   contains
-    procedure :: get_tally, get_zone_tally, get_totals, get_census, get_option
+    procedure :: get_tally, get_material_tally, get_zone_tally, get_totals, get_census, get_option
     procedure :: time, steps_taken, edges, cells, first_cell
   end type
 
@@ -40,6 +40,32 @@ contains
     integer, intent(in), optional :: ghosts
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
+    call get_cells(self, c_get_tally, score, period, mean, std_err, ghosts, stat, errmsg)
+  end subroutine
+
+  !> The share of the deposit, in eV, of one material that mixes.
+  subroutine get_material_tally(self, material, period, mean, std_err, ghosts, stat, errmsg)
+    class(solver_results), intent(in) :: self
+    character(*), intent(in) :: material
+    integer, intent(in) :: period
+    real(c_double), intent(inout), target :: mean(..)
+    real(c_double), intent(inout), target, optional :: std_err(..)
+    integer, intent(in), optional :: ghosts
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call get_cells(self, c_get_material_tally, material, period, mean, std_err, ghosts, stat, errmsg)
+  end subroutine
+
+  subroutine get_cells(self, getter, name, period, mean, std_err, ghosts, stat, errmsg)
+    class(solver_results), intent(in) :: self
+    procedure(c_get_tally) :: getter
+    character(*), intent(in) :: name
+    integer, intent(in) :: period
+    real(c_double), intent(inout), target :: mean(..)
+    real(c_double), intent(inout), target, optional :: std_err(..)
+    integer, intent(in), optional :: ghosts
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
     type(view) :: means, errors
     type(c_layout), target :: layouts(2)
     type(c_cell_tally) :: arrays
@@ -48,7 +74,7 @@ contains
     layouts = [layout_of(means, ghosts), layout_of(errors, ghosts)]
     arrays = c_cell_tally(means%first, errors%first, c_loc(layouts(1)), c_null_ptr)
     if (present(std_err)) arrays%std_err_layout = c_loc(layouts(2))
-    call end_call(self, c_get_tally(self%handle, c_text(score), int(period, c_int), arrays), stat, errmsg)
+    call end_call(self, getter(self%handle, c_text(name), int(period, c_int), arrays), stat, errmsg)
   end subroutine
 
   subroutine get_zone_tally(self, zone, score, period, tally, stat, errmsg)

@@ -318,6 +318,9 @@ typedef struct neutral_cell_tally {
 
 neutral_status neutral_get_tally(neutral_solver* solver, const char* score, neutral_period period,
                                  const neutral_cell_tally* tally);
+/* The share of the deposit, in eV, of one material that mixes. */
+neutral_status neutral_get_material_tally(neutral_solver* solver, const char* material, neutral_period period,
+                                          const neutral_cell_tally* tally);
 
 typedef struct neutral_zone_tally {
   neutral_estimate total;

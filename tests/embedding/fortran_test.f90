@@ -234,6 +234,8 @@ contains
     call solver%add_energy_deposition(heat(:, :, :, 1), material="grey")
     call solver%add_energy_deposition(heat(:, :, :, 2), material="white")
     call expect(maxval(abs(heat(:, :, :, 1) - expected) + heat(:, :, :, 2)) < 1d-12*maxval(expected), "the shares")
+    call solver%get_material_tally("grey", neutral_run, heat(:, :, :, 2))
+    call expect(maxval(abs(heat(:, :, :, 2) - expected)) < 1d-12*maxval(expected), "a material's tally")
 
     material(2, 2, 2) = 3
     call solver%set_materials(material, share(:, :, :, 1), ghosts=1, stat=stat, errmsg=why)
