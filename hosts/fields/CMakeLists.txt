@@ -10,6 +10,8 @@ target_compile_features(neutral_fields PUBLIC cxx_std_20)
 target_include_directories(neutral_fields PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/include" "${CMAKE_CURRENT_SOURCE_DIR}/..")
 # Or the compiler may not turn a kernel's choices into vector selects.
 target_compile_options(neutral_fields PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-fno-trapping-math>")
+# The loops ask for vectors whatever their kernel, and Clang warns of each kernel that it leaves scalar.
+target_compile_options(neutral_fields PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang,IntelLLVM>:-Wno-pass-failed>")
 target_link_libraries(neutral_fields PUBLIC $<BUILD_INTERFACE:neutral_internal> PRIVATE fmt::fmt OpenMP::OpenMP_CXX)
 
 # Adds the .cu files that name a target's kernels, in a build with CUDA: see kernels.cuh.
