@@ -195,27 +195,35 @@ SoakCase busy_case() {
   }
 }
 
-// All setters and readers, undo and restart take part. Capacities have a tenth of the steps to settle.
+/// Setters, readers, undo and restart take part, in a cycle of 20 steps.
+void take_busy_step(const SoakCase& soak, Solver& solver, std::int64_t step, std::vector<Source>& sources) {
+  std::vector<double> heat(solver.mesh().cell_count());
+  soak.feed(solver, step % 20, sources);
+  solver.advance(time_to_fly(0.3 * soak.length));
+  solver.add_energy_deposition(heat);
+  if (step % 20 == 3) {
+    solver.undo_step();
+    solver.advance(time_to_fly(0.2 * soak.length));
+  }
+  if (step % 20 == 7) solver.restart(solver.checkpoint());
+  if (step % 20 == 11) check_tallies(solver, soak.problem.mesh);
+}
+
+// Capacities have a tenth of the steps to settle.
 TEST(Soak, MemoryStopsGrowing) {
   const std::int64_t steps = setting("NEUTRAL_SOAK_STEPS", 200);
   const SoakCase soak = busy_case();
   for (const Sharing& sharing : {Sharing{}, {2, Parallel::decomposed}}) {
     Options options = test_options(200, 4);
     options.tracker = sharing.ranks == 1 ? "tiled" : "histories";
-    options.threads = 2 / sharing.ranks;
+    options.threads = 1;  // a second one takes its scratch whenever it first gets work, which may be late
     on_ranks(sharing, options, [&](int rank, const Options& own) {
       Solver solver = solver_on_rank(soak.problem, own);
       std::vector<Source> sources = soak.problem.sources;
-      std::vector<double> heat(solver.mesh().cell_count());
       std::array<double, 3> early{};
       std::array<double, 3> late{};
       for (std::int64_t step = 1; step <= steps; ++step) {
-        soak.feed(solver, step % 20, sources);
-        solver.advance(time_to_fly(0.3 * soak.length));
-        solver.add_energy_deposition(heat);
-        if (step % 20 == 3) solver.undo_step(), solver.advance(time_to_fly(0.2 * soak.length));
-        if (step % 20 == 7) solver.restart(solver.checkpoint());
-        if (step % 20 == 11) check_tallies(solver, soak.problem.mesh);
+        take_busy_step(soak, solver, step, sources);
         if (step != steps / 10 && step != steps) continue;
         std::array<double, 1> waiting{};
         own.communicator->all_reduce(waiting, Communicator::Reduction::sum);

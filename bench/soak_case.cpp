@@ -41,7 +41,7 @@ class Dice {
 
 /// Widths are even, or differ by up to 1e6. The origin is up to 1e11 of the least away.
 std::vector<double> pick_edges(Dice& dice, double length, std::int64_t cells) {
-  const double contrast = dice.of<double>({1.0, 1.0, 5.0, 1e6, 1e6});
+  const auto contrast = dice.of<double>({1.0, 1.0, 5.0, 1e6, 1e6});
   std::vector<double> edges{0.0};
   const bool graded = dice.one_in(2);
   for (std::int64_t n = 0; n < cells; ++n) {
@@ -49,7 +49,7 @@ std::vector<double> pick_edges(Dice& dice, double length, std::int64_t cells) {
     edges.push_back(edges.back() + std::pow(contrast, graded ? place : dice.real(0, 1)));
   }
   const double least = length / edges.back();
-  const double side = dice.of<double>({-1, 1});
+  const auto side = dice.of<double>({-1, 1});
   const double from = dice.one_in(3) ? -length * dice.of<double>({0, 0.5}) : side * least * dice.spread(1, 1e11);
   if (contrast == 1.0) return even_edges(from, from + length, cells);
   for (double& edge : edges) edge = from + edge * least;
@@ -193,7 +193,7 @@ SoakCase::SoakCase(std::uint64_t case_number, const std::string& device) : numbe
   length = dice.spread(1e-3, 1e3);
   steady = dice.one_in(3);
   const Mesh& mesh = problem.mesh = pick_mesh(dice, length, steady);
-  for (std::int64_t count = dice.of<std::int64_t>({0, 1, 1, 1, 2, 2, 3, 4}); count > 0; --count) {
+  for (auto count = dice.of<std::int64_t>({0, 1, 1, 1, 2, 2, 3, 4}); count > 0; --count) {
     const std::string material = fmt::format("m{}", problem.materials.size());
     problem.materials.push_back({material, pick_makeup(dice), dice.one_in(3)});
     problem.regions.push_back(pick_region(dice, *this, material));
