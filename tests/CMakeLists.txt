@@ -86,3 +86,9 @@ if(NEUTRAL_PROGRAM)
   add_subdirectory(python)
 endif()
 add_subdirectory(embedding)
+
+option(NEUTRAL_LONG_TESTS "Build the programs that hold only tests of the label `long`" ON)
+if(NOT NEUTRAL_LONG_TESTS)
+  set_target_properties(neutral_long_tests neutral_emulator neutral_emulated_tests neutral_allocation
+    neutral_allocation_tests neutral_emulated_allocation_tests PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -62,7 +62,7 @@ void DeviceCells::download(Cells& cells) const {
 }
 
 std::function<void()> DeviceCells::prepare(const Refill& refill, double* signature) {
-  return std::visit([&](const auto& given) { return prepare_refill(given, signature); }, refill);
+  return std::visit([&](const auto& given) { return this->prepare_refill(given, signature); }, refill);
 }
 
 template <class Given>
