@@ -1,12 +1,11 @@
 // A checkpoint as one file. Each rank writes its piece at its own place in a file beside the old one, which takes the
 // old one's name only when all of it is on the disk.
 
-#include <fcntl.h>
+#include "checkpoint/file.h"
+
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <filesystem>
 #include <system_error>
 
@@ -16,41 +15,7 @@ namespace neutral {
 namespace {
 
 namespace fs = std::filesystem;
-
-[[noreturn]] void throw_errno() { throw std::system_error(errno, std::generic_category()); }
-
-class File {
- public:
-  File(const fs::path& path, int flags) : descriptor_(open(path.c_str(), flags | O_CLOEXEC, 0666)) {
-    if (descriptor_ < 0) throw_errno();
-  }
-  File(const File&) = delete;
-  File& operator=(const File&) = delete;
-  ~File() { close(descriptor_); }
-
-  void write(std::span<const std::byte> bytes, std::int64_t& at) const {
-    while (!bytes.empty()) {
-      const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), at);
-      if (written < 0 && errno == EINTR) continue;
-      if (written < 0) throw_errno();
-      bytes = bytes.subspan(written);
-      at += written;
-    }
-  }
-  void sync() const {
-    if (fsync(descriptor_) != 0) throw_errno();
-  }
-  /// Only the pages that are looked at are read, so a rank reads little more than the pieces that it needs.
-  [[nodiscard]] std::shared_ptr<const std::byte> map(std::size_t size) const {
-    void* memory = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor_, 0);
-    if (memory == MAP_FAILED) throw_errno();
-    return {static_cast<const std::byte*>(memory),
-            [memory, size](const std::byte* /*first*/) { munmap(memory, size); }};
-  }
-
- private:
-  int descriptor_;
-};
+using core::checkpoint::File;
 
 }  // namespace
 

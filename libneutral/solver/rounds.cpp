@@ -39,7 +39,13 @@ std::vector<Births> slice(const std::vector<Births>& all, std::int64_t first, st
 class Rounds {
  public:
   Rounds(SolverState& state, const Tracking& tracking)
-      : state_(state), setup_(*state.setup), ranks_(state.ranks), tracking_(tracking), whole_(tracking.model) {
+      : state_(state),
+        setup_(*state.setup),
+        ranks_(state.ranks),
+        tracking_(tracking),
+        whole_(tracking.model),
+        outgoing_(state.post.empty_tray()) {
+    state_.post.clear();
     whole_.grid = setup_.whole.view();
   }
 
@@ -68,8 +74,9 @@ class Rounds {
   }
 
   void track_at_once() {
-    ranks_.together(
-        [&] { state_.post.pack(outgoing_, [&](const Banked& one) { return setup_.shares.rank_for(one); }); });
+    ranks_.together([&] {
+      for (const Migrant& one : outgoing_) state_.post.add(one, setup_.shares.rank_for(one.banked));
+    });
     state_.post.deliver();
     ranks_.together([&] {
       std::vector<Births> births;
@@ -101,9 +108,11 @@ class Rounds {
 
     const auto send_births = [&](std::int64_t round) {
       if (bears && round < rounds) bear(slice(boxes, (round * bearers + turn) * of_boxes, of_boxes));
-      state_.post.pack(outgoing_, [&](const Banked& one) { return state_.owners->of(one.cell); });
     };
-    ranks_.together([&] { send_births(0); });
+    ranks_.together([&] {
+      post_outgoing({});
+      send_births(0);
+    });
     for (std::int64_t round = 0;; ++round) {
       const std::int64_t sent = state_.post.deliver();
       if (sent == 0 && round >= rounds) return;
@@ -122,7 +131,7 @@ class Rounds {
         track({round == 0 ? to_follow(state_.backend->census_size()) : 0, slice(cells, round * of_cells, of_cells),
                arrivals},
               done_by(round), done_by(round + 1));
-        for (Migrant& one : outgoing_) one.banked = moved(one.banked, setup_.axes.block().lower, 1);
+        post_outgoing(setup_.axes.block().lower);
         send_births(round + 1);
       });
     }
@@ -137,21 +146,33 @@ class Rounds {
     state_.backend->track(work, tracking_.monitor ? scaled : Monitor(), outgoing_);
   }
 
+  /// Their cells count from `first` in the mesh.
+  void post_outgoing(const Index3& first) {
+    for (Migrant& one : outgoing_) {
+      one.banked = moved(one.banked, first, 1);
+      state_.post.add(one, state_.owners->of(one.banked.cell));
+    }
+  }
+
+  /// Makes and posts births, a few at a time so that they pass through memory only once.
   void bear(const std::vector<Births>& births) {
-    constexpr std::int64_t piece = 2048;
-    const std::int64_t first = std::ssize(outgoing_);
+    constexpr std::int64_t piece = 1024;
     const std::int64_t count = count_of(births);
-    outgoing_.resize(first + count);
+    const std::int64_t at_once = piece * setup_.team.threads();
     const auto bear_some =
         dispatch(setup_.options.simd.value_or(Simd::scalar), [](auto target) { return &core::bear<target>; });
-    setup_.team.for_each((count + piece - 1) / piece, [&](std::int64_t item, int /*thread*/) {
-      Migrant* to = &outgoing_[first + item * piece];
-      for (const Births& some : slice(births, item * piece, piece)) {
-        bear_some(whole_, some, to);
-        to += some.count;
-      }
-    });
-    book_births(std::span(outgoing_).subspan(first));
+    for (std::int64_t first = 0; first < count; first += at_once) {
+      outgoing_.resize(std::min(at_once, count - first));
+      setup_.team.for_each((std::ssize(outgoing_) + piece - 1) / piece, [&](std::int64_t item, int /*thread*/) {
+        Migrant* to = &outgoing_[item * piece];
+        for (const Births& some : slice(births, first + item * piece, piece)) {
+          bear_some(whole_, some, to);
+          to += some.count;
+        }
+      });
+      book_births(outgoing_);
+      post_outgoing({});
+    }
   }
 
   void book_births(std::span<const Migrant> migrants) {
@@ -166,9 +187,9 @@ class Rounds {
   const Setup& setup_;
   const Ranks& ranks_;
   const Tracking& tracking_;
-  Model whole_;                    ///< for births anywhere in the mesh
-  std::vector<Migrant> outgoing_;  ///< with their cells in the whole mesh
-  std::vector<Sums> born_;         ///< of the particles that no tracker bore
+  Model whole_;                     ///< for births anywhere in the mesh
+  std::vector<Migrant>& outgoing_;  ///< particles that are yet to be posted
+  std::vector<Sums> born_;          ///< of the particles that no tracker bore
 };
 
 }  // namespace

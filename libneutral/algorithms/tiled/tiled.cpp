@@ -179,20 +179,38 @@ class Tiled final : public Transport {
     merger_.begin(std::ssize(parts_));
   }
 
+  /// Whether adding these segments straight to the mesh is quicker than merging the tile so many times. That is so in
+  /// the many small rounds that end a decomposed step.
+  [[nodiscard]] bool is_sparse(std::int64_t tile, std::int64_t segments, std::int64_t merges) const {
+    const Index3 size = tiling_.tile(tile).size;
+    return segments * std::ranges::max(size) < merges * cell_count(size);
+  }
+
   void fly_and_score(std::vector<Slot>& slots) {
     begin_sums();
     std::vector<std::int64_t> parts;
     parts.reserve(slots.size());
     for (const Slot& slot : slots) parts.push_back(claim_part(slot.flight.parcel.batch, 0));
-    step_->team.for_each(std::ssize(slots), [&](std::int64_t n, int thread) {
+    const auto take = [&](std::int64_t n, std::int64_t part, int thread) {
       Flight& flight = slots[n].flight;
-      score(flight.parcel.batch, 0, parts[n], thread, flight.outcome.sums[sum::deposit], [&] {
+      score(flight.parcel.batch, 0, part, thread, flight.outcome.sums[sum::deposit], [&] {
         fly(flight, thread, [](Hand& hand) {
           hand.scorer->add(hand.segments);
           return true;
         });
       });
-    });
+    };
+    std::int64_t particles = 0;
+    for (const Slot& slot : slots) particles += slot.flight.started;
+    // A particle that will soon leave its block leaves few segments. Any other may leave any number.
+    constexpr std::int64_t segments_in_block = 8;
+    if (options_.parallel == Parallel::decomposed && is_sparse(0, segments_in_block * particles, std::ssize(slots))) {
+      step_->team.for_each(1, [&](std::int64_t /*only*/, int thread) {
+        for (std::int64_t n = 0; n < std::ssize(slots); ++n) take(n, direct, thread);
+      });
+    } else {
+      step_->team.for_each(std::ssize(slots), [&](std::int64_t n, int thread) { take(n, parts[n], thread); });
+    }
   }
 
   /// Returns false if all are done already.
@@ -256,8 +274,7 @@ class Tiled final : public Transport {
     return tasks;
   }
 
-  /// Merging a tile takes longer than adding a few segments straight to the mesh, which matters in the many small
-  /// rounds that end a decomposed step. One thread takes all tasks of such a sum, in order. Returns the chains' starts.
+  /// One thread takes all tasks of a sparse sum, in their order. Returns the first task of each such chain.
   std::vector<Task*> chain_sparse_tasks(std::vector<Task>& tasks) const {
     const auto sum_of = [&](const Task& task) {
       return step_->tallies.shape().copy_of(task.batch) * tiling_.count() + task.tile;
@@ -267,9 +284,8 @@ class Tiled final : public Transport {
     std::vector<Task*> last(parts_.size());
     std::vector<Task*> chains;
     for (Task& task : tasks) {
-      const Index3 size = tiling_.tile(task.tile).size;
       const std::int64_t sum = sum_of(task);
-      if (pieces[sum] * std::ranges::max(size) < parts_[sum] * cell_count(size)) task.part = direct;
+      if (is_sparse(task.tile, pieces[sum], parts_[sum])) task.part = direct;
       Task* const before = task.part == direct ? std::exchange(last[sum], &task) : nullptr;
       (before != nullptr ? before->next : chains.emplace_back()) = &task;
     }

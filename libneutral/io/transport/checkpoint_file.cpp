@@ -1,16 +1,14 @@
 #include "checkpoint_file.h"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstdio>
 #include <fstream>
 #include <utility>
 
+#include "checkpoint/file.h"
 #include "checkpoint/hash.h"
 #include "result_file.h"
 
@@ -18,6 +16,7 @@ namespace neutral::io {
 namespace {
 
 namespace fs = std::filesystem;
+using core::checkpoint::File;
 
 constexpr std::int64_t header_bytes = 512;
 constexpr std::uint64_t version = 1;
@@ -29,25 +28,6 @@ struct Header {
   std::int64_t record_end;
   std::uint64_t record_hash;
 };
-
-using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
-void require_success(bool succeeded) {
-  if (!succeeded) throw std::system_error(errno, std::generic_category());
-}
-
-Stream open_stream(const fs::path& file, const char* mode) {
-  Stream stream(std::fopen(file.c_str(), mode), std::fclose);
-  require_success(stream != nullptr);
-  return stream;
-}
-
-void write_at(const fs::path& file, std::int64_t at, std::span<const std::byte> bytes) {
-  const Stream stream = open_stream(file, "r+b");
-  require_success(fseeko(stream.get(), at, SEEK_SET) == 0 &&
-                  std::fwrite(bytes.data(), 1, bytes.size(), stream.get()) == bytes.size() &&
-                  std::fflush(stream.get()) == 0 && fsync(fileno(stream.get())) == 0);
-}
 
 /// What a short file lacks is 0.
 Header header_of(const fs::path& file) {
@@ -139,11 +119,13 @@ void write_checkpoint(const Deck& deck, const NamedFile& file, const Solver& sol
     header.record_hash = record_hash(shared.temporary(), header.record_end);
   });
   const std::vector<std::byte> piece = solver.checkpoint();
-  const std::int64_t at = header.record_end + ranks.sum_before(header.record_end + std::ssize(piece));
+  std::int64_t at = header.record_end + ranks.sum_before(header.record_end + std::ssize(piece));
   ranks.together([&] {
     try {
-      if (ranks.is_first()) write_at(shared.temporary(), 0, std::as_bytes(std::span(&header, 1)));
-      write_at(shared.temporary(), at, piece);
+      const File output(shared.temporary(), O_WRONLY);
+      if (std::int64_t start = 0; ranks.is_first()) output.write(std::as_bytes(std::span(&header, 1)), start);
+      output.write(piece, at);
+      output.sync();
     } catch (const std::system_error& error) {
       throw RunError(fmt::format("cannot write \"{}\": {}.", file.path.string(), error.code().message()));
     }
@@ -152,22 +134,19 @@ void write_checkpoint(const Deck& deck, const NamedFile& file, const Solver& sol
 }
 
 void read_checkpoint(const Deck& deck, const NamedFile& file, Solver& solver) {
-  std::shared_ptr<void> mapping;
+  std::shared_ptr<const std::byte> bytes;
   std::span<const std::byte> pieces;
   deck.ranks().together([&] {
     try {
       const std::size_t size = fs::file_size(file.path);
-      const Stream input = open_stream(file.path, "rb");
+      const File input(file.path, O_RDONLY);
       const Header header = header_of(file.path);
       require_sound_record(file, header, size);
       if (deck.ranks().is_first() && record_hash(file.path, header.record_end) != header.record_hash) {
         throw restart_refusal(file, "it is damaged: its record of the steps fails its checksum.");
       }
-      // Only the pages that are looked at are read, so a rank reads little more than the pieces that it needs.
-      void* const start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(input.get()), 0);
-      require_success(start != MAP_FAILED);
-      mapping.reset(start, [size](void* mapped) { munmap(mapped, size); });
-      pieces = std::span(static_cast<const std::byte*>(start), size).subspan(header.record_end);
+      bytes = input.map(size);
+      pieces = std::span(bytes.get(), size).subspan(header.record_end);
     } catch (const std::system_error& error) {
       throw restart_refusal(file, error.code().message() + '.');
     }

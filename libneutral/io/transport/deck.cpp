@@ -61,8 +61,8 @@ void estimate_memory(Deck& deck) {
   const auto cells = static_cast<double>(deck.problem.mesh.cell_count());
   const auto own_cells =
       settled.block ? static_cast<double>(mesh_of(deck.problem.mesh, *settled.block).cell_count()) : cells;
-  // A checkpoint passes through memory. It holds the census and the run's tallies, but not a step's copies of them.
-  const double solvers = deck.run.checkpoint || deck.run.restart ? 1.5 : 1.0;
+  // A checkpoint, which is about half a solver, passes through memory. A restart maps its file as well.
+  const double solvers = deck.run.restart ? 2.0 : (deck.run.checkpoint ? 1.5 : 1.0);
   deck.memory_bytes = solvers * deck.plan.memory_bytes + program_bytes + table_bytes(deck.problem) +
                       cell_arrays * own_cells * sizeof(double) +
                       static_cast<double>(deck.time.count()) * bytes_per_step;
