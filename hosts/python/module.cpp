@@ -7,9 +7,7 @@
 #include "neutral/io/program.h"
 #include "neutral/io/summary.h"
 #include "neutral/names.h"
-#ifdef NEUTRAL_WITH_MPI
-#include "neutral/mpi.h"
-#endif
+#include "ranks.h"
 
 namespace neutral::python {
 namespace {
@@ -68,23 +66,9 @@ Plugins plugins_of(const nb::list& files) {
   return io::load_plugins(names, origin_named("plugins"));
 }
 
-std::shared_ptr<Communicator> communicator_of(nb::handle fortran_handle) {
-  if (fortran_handle.is_none()) return {};
-#ifdef NEUTRAL_WITH_MPI
-  int started = 0;
-  MPI_Initialized(&started);
-  if (started == 0)
-    throw InputError("comm", "MPI has not been started, or mpi4py uses another MPI than neutral was built with.");
-  const auto handle = nb::cast<MPI_Fint>(fortran_handle);
-  return without_gil([&] { return mpi_communicator(MPI_Comm_f2c(handle)); });
-#else
-  throw InputError("comm", "neutral was built without MPI. Install MPI's headers, and then neutral again.");
-#endif
-}
-
-io::Deck read_deck(nb::handle source, const nb::dict& changes, const nb::list& plugins, bool hosted, nb::handle comm) {
-  io::Caller caller{hosted};
-  caller.options.communicator = communicator_of(comm);
+io::Deck read_deck(nb::handle source, const nb::dict& changes, const nb::list& plugins, bool hosted,
+                   const Ranks& ranks) {
+  io::Caller caller{hosted, ranks.options};
   io::Ranks(caller.options).together([&] { caller.options.plugins = plugins_of(plugins); });
   std::vector<io::Override> overrides;
   for (const auto [key, value] : changes) {
@@ -108,7 +92,8 @@ nb::object check_deck(const io::Deck& deck) {
 
 void define_deck(nb::module_& module) {
   using io::Deck;
-  module.def("read_deck", read_deck, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  nb::class_<Ranks>(module, "Ranks").def(nb::init<nb::handle>(), nb::arg().none()).def("call", &Ranks::call);
+  module.def("read_deck", read_deck);
   nb::class_<Deck>(module, "Deck")
       .def("run", run_deck, nb::arg().none())
       .def("check", check_deck)
@@ -126,11 +111,29 @@ void define_deck(nb::module_& module) {
 struct Guest {
   const io::Deck& deck;
   Solver solver;
+  std::vector<std::int64_t> steady_steps{};  ///< the numbers, from 1, of those that were steady solves
 
-  /// Only steady solves leave the clock at 0.
-  [[nodiscard]] std::string units_of(Score score, const Zone* zone = nullptr) const {
-    const auto has_rate = [](const Source& source) { return std::holds_alternative<Rate>(source.emission); };
-    return io::units_of(score, solver.time() == 0.0 && std::ranges::any_of(deck.problem.sources, has_rate), zone);
+  /// Call it when the solver has come to another step.
+  void note_step(bool steady) {
+    std::erase_if(steady_steps, [&](std::int64_t step) { return step > solver.steps_taken(); });
+    if (steady) steady_steps.push_back(solver.steps_taken());
+  }
+
+  /// A checkpoint does not tell which steps were steady, but only those leave the clock at 0.
+  void note_restart() {
+    steady_steps.clear();
+    note_step(solver.steps_taken() > 0 && solver.time() == 0.0);
+  }
+
+  [[nodiscard]] std::string units_of(Score score, int period, const Zone* zone = nullptr) const {
+    io::Deck steady;
+    steady.problem.sources = deck.problem.sources;
+    std::string of_solves = io::units_of(score, steady.per_second(), zone);
+    std::string of_steps = io::units_of(score, false, zone);
+    if (solver.time() == 0.0 || of_solves == of_steps) return of_solves;
+    if (steady_steps.empty()) return of_steps;
+    if (Period{period} == Period::run) return of_steps + " + " + of_solves;
+    return steady_steps.back() == solver.steps_taken() ? of_solves : of_steps;
   }
 
   [[nodiscard]] nb::object report_of(const StepReport& report) const {
@@ -186,15 +189,23 @@ void add_particles(Guest& self, const nb::ndarray<const double, nb::c_contig>& r
 }
 
 nb::object advance(Guest& self, double dt, nb::handle progress) {
-  return self.report_of(watched(progress, [&](const Monitor& monitor) { return self.solver.advance(dt, monitor); }));
+  const StepReport report = watched(progress, [&](const Monitor& monitor) { return self.solver.advance(dt, monitor); });
+  self.note_step(dt == infinity);
+  return self.report_of(report);
 }
 
 nb::list take_steps(Guest& self, nb::handle progress) {
   const io::RunRecord record = watched(
       progress, [&](const Monitor& monitor) { return io::take_steps(self.deck, self.solver, progress_of(monitor)); });
+  self.note_step(self.deck.timing() == Timing::steady);
   nb::list reports;
   for (const StepReport& report : record.steps) reports.append(self.report_of(report));
   return reports;
+}
+
+void undo_step(Guest& self) {
+  self.solver.undo_step();
+  self.note_step(false);
 }
 
 void add_energy_deposition(const Guest& self, const nb::ndarray<double>& heat, double scale, int per,
@@ -211,11 +222,20 @@ std::int32_t read_score(nb::handle name) {
   return static_cast<std::int32_t>(io::read_score(io::Node(value, "score")));
 }
 
+nb::tuple tuple_of(const Guest& self, Score score, int period, CellTally tally) {
+  return nb::make_tuple(str_of(name(score)), str_of(self.units_of(score, period)), memory_of(std::move(tally.mean)),
+                        memory_of(std::move(tally.std_err)));
+}
+
 nb::tuple cell_tally(const Guest& self, std::int32_t number, int period) {
   const Score score{number};
-  CellTally tally = without_gil([&] { return self.solver.tally(score, Period{period}); });
-  return nb::make_tuple(str_of(name(score)), str_of(self.units_of(score)), memory_of(std::move(tally.mean)),
-                        memory_of(std::move(tally.std_err)));
+  return tuple_of(self, score, period, without_gil([&] { return self.solver.tally(score, Period{period}); }));
+}
+
+nb::tuple material_tally(const Guest& self, nb::handle material, int period) {
+  const std::string name = text_of(material);
+  return tuple_of(self, Score::energy_deposition, period,
+                  without_gil([&] { return self.solver.material_tally(name, Period{period}); }));
 }
 
 nb::object zone_tally(const Guest& self, nb::handle zone_name, std::int32_t number, int period) {
@@ -224,7 +244,7 @@ nb::object zone_tally(const Guest& self, nb::handle zone_name, std::int32_t numb
   const Zone& zone = *std::ranges::find(self.deck.problem.tallies.zones, text_of(zone_name), &Zone::name);
   nb::object tree = object_of(io::zone_tally_tree(zone, tally));
   tree["score"] = str_of(name(score));
-  tree["units"] = str_of(self.units_of(score, &zone));
+  tree["units"] = str_of(self.units_of(score, period, &zone));
   tree["group_edges"] = list_of(zone.group_edges);
   tree["nuclides"] = list_of(tally.nuclides);
   return tree;
@@ -242,6 +262,7 @@ nb::bytes checkpoint(const Guest& self) {
 void restart(Guest& self, const nb::bytes& pieces) {
   const std::span bytes(static_cast<const std::byte*>(pieces.data()), pieces.size());
   without_gil([&] { self.solver.restart(bytes); });
+  self.note_restart();
 }
 
 void write_checkpoint(const Guest& self, nb::handle file) {
@@ -250,6 +271,7 @@ void write_checkpoint(const Guest& self, nb::handle file) {
 
 void read_checkpoint(Guest& self, nb::handle file) {
   without_gil([&, path = text_of(file)] { self.solver.read_checkpoint(path); });
+  self.note_restart();
 }
 
 nb::tuple block(const Guest& self, std::size_t axis) {
@@ -271,11 +293,11 @@ void define_solver(nb::module_& module) {
       .def("read_checkpoint", read_checkpoint)
       .def("advance", advance, nb::arg(), nb::arg().none())
       .def("take_steps", take_steps, nb::arg().none())
-      .def(
-          "undo_step", [](Guest& self) { self.solver.undo_step(); }, WithoutGil())
+      .def("undo_step", undo_step, WithoutGil())
       .def("add_energy_deposition", add_energy_deposition, nb::arg().noconvert(), nb::arg(), nb::arg(),
            nb::arg().none())
       .def("tally", cell_tally)
+      .def("material_tally", material_tally)
       .def("zone_tally", zone_tally)
       .def("totals", totals)
       .def("census", [](const Guest& self) { return memory_of(without_gil([&] { return self.solver.census(); })); })

@@ -1,6 +1,9 @@
 // Decks and evaluated data from C.
 
+#include <fmt/format.h>
+
 #include <cstdlib>
+#include <utility>
 
 #include "c/arguments.h"
 #include "c/handles.h"
@@ -23,10 +26,21 @@ auto reading(const Read& read) {
   }
 }
 
+/// A deck's datasets were checked against its own mesh, which the host may since have replaced.
+void require_extents(const io::Deck& deck, const io::Extents& of_datasets) {
+  if (deck.cell_files.empty() || deck.extents() == of_datasets) return;
+  const io::CellFile& file = deck.cell_files.front();
+  throw InputError(file.regions.empty() ? fmt::format("sources.{}.shape", file.sources.front())
+                                        : fmt::format("regions.{}.density", file.regions.front()),
+                   fmt::format("its dataset has the shape [{}], but the mesh that set_mesh gave needs [{}].",
+                               fmt::join(of_datasets, "]["), fmt::join(deck.extents(), "][")));
+}
+
 Solver make_solver(const neutral_problem& from) {
   io::Deck deck = *from.deck;
   deck.problem = from.problem;
   deck.run.options = from.options;
+  deck.ranks().together([&] { require_extents(deck, from.deck->extents()); });
   return reading([&] { return io::make_solver(deck); });
 }
 
@@ -72,7 +86,7 @@ neutral_status neutral_read_deck(neutral_problem* problem, const char* file, con
       return io::read_deck(path, changes, {.hosted = true, .options = problem->options});
     });
     const auto kept = std::make_shared<io::Deck>(std::move(deck));
-    problem->problem = std::move(kept->problem);
+    problem->problem = std::exchange(kept->problem, Problem{.mesh = kept->problem.mesh});
     problem->options = std::move(kept->run.options);
     problem->deck = kept;
     problem->make_solver = make_solver;

@@ -70,8 +70,8 @@ decltype(Region::shape) shape_of(const std::string& key, const neutral_region& r
   const auto box = box_of(region);
   const auto& sphere = region.sphere;
   const auto& cylinder = region.cylinder;
-  require_at_most_one(key, {box.has_value(), sphere.radius != 0.0, cylinder.radius != 0.0},
-                      "a box, sphere and cylinder");
+  const auto is_begun = [](const auto& shape) { return shape.radius != 0.0 || is_set(shape.centre); };
+  require_at_most_one(key, {box.has_value(), is_begun(sphere), is_begun(cylinder)}, "a box, sphere and cylinder");
   if (box) return *box;
   if (sphere.radius != 0.0) return Sphere{vector_of(sphere.centre), sphere.radius};
   if (cylinder.radius == 0.0) throw InputError(key, "has no shape. It needs lower and upper, or a radius.");

@@ -18,17 +18,49 @@ module neutral_problems
 
 contains
 
-  !> Gives z = 0 to a vector of two numbers, and sets `fault` if it has neither two nor three.
-  subroutine put_vector(name, values, vector, fault)
+  !> Gives z = 0 to a position of two numbers, which only a 2D mesh allows.
+  subroutine put_position(problem, name, values, vector, fault)
+    class(neutral_problem), intent(inout) :: problem
+    character(*), intent(in) :: name
+    real(c_double), intent(in), optional :: values(:)
+    real(c_double), intent(inout) :: vector(3)
+    character(*), intent(inout) :: fault
+    type(c_axis) :: mesh(3)
+    logical :: flat
+    if (.not. present(values)) return
+    call problem%create()
+    flat = c_get_problem_mesh(problem%handle, mesh) == neutral_ok
+    if (flat) flat = mesh(1)%cells > 0 .and. mesh(3)%cells == 0
+    if (size(values) == 3 .or. (size(values) == 2 .and. flat)) then
+      vector(:size(values)) = values
+    else
+      write (fault, "(2a, i0, a)") name, " has ", size(values), " numbers. It needs 3, or 2 once a 2D mesh is set."
+    end if
+  end subroutine
+
+  subroutine put_box(problem, lower, upper, c_lower, c_upper, fault)
+    class(neutral_problem), intent(inout) :: problem
+    real(c_double), intent(in), optional :: lower(:), upper(:)
+    real(c_double), intent(inout) :: c_lower(3), c_upper(3)
+    character(*), intent(inout) :: fault
+    call put_position(problem, "upper", upper, c_upper, fault)
+    call put_position(problem, "lower", lower, c_lower, fault)
+    if (present(lower) .neqv. present(upper)) fault = "a box needs both lower and upper."
+  end subroutine
+
+  !> C would take three zeros for a direction that is not given.
+  subroutine put_direction(name, values, vector, fault)
     character(*), intent(in) :: name
     real(c_double), intent(in), optional :: values(:)
     real(c_double), intent(inout) :: vector(3)
     character(*), intent(inout) :: fault
     if (.not. present(values)) return
-    if (size(values) == 2 .or. size(values) == 3) then
-      vector(:size(values)) = values
+    if (size(values) /= 3) then
+      write (fault, "(2a, i0, a)") name, " has ", size(values), " numbers. It needs 3."
+    else if (all(abs(values) <= 0)) then
+      fault = name//" is all zeros. It must point somewhere."
     else
-      write (fault, "(2a, i0, a)") name, " has ", size(values), " numbers. It needs 2 or 3."
+      vector = values
     end if
   end subroutine
 
@@ -119,17 +151,17 @@ contains
     fault = ""
     c_name = c_text(material)
     region = c_region(c_loc(c_name), density)
-    call put_vector("lower", lower, region%lower, fault)
-    call put_vector("upper", upper, region%upper, fault)
+    call put_box(self, lower, upper, region%lower, region%upper, fault)
     if (present(axis) .or. present(length)) then
-      call put_vector("centre", centre, region%cylinder_centre, fault)
-      call put_vector("axis", axis, region%cylinder_axis, fault)
+      call put_position(self, "centre", centre, region%cylinder_centre, fault)
+      call put_direction("axis", axis, region%cylinder_axis, fault)
       region%cylinder_radius = or_zero(radius)
       region%cylinder_length = or_zero(length)
     else
-      call put_vector("centre", centre, region%sphere_centre, fault)
+      call put_position(self, "centre", centre, region%sphere_centre, fault)
       region%sphere_radius = or_zero(radius)
     end if
+    if (present(centre) .neqv. present(radius)) fault = "a sphere or a cylinder needs both centre and radius."
     if (refused("add_region", fault, stat, errmsg)) return
     call self%create()
     call finish(c_add_region(self%handle, region), c_problem_message(self%handle), stat, errmsg)
@@ -151,13 +183,14 @@ contains
     fault = ""
     source = c_source(by_cell=is_true(by_cell), energy=or_zero(energy), neutrons=or_zero(neutrons), &
                       time=or_zero(time), rate=or_zero(rate), start=or_zero(start), stop=or_zero(stop))
-    if (present(point) .and. (present(lower) .or. present(upper))) fault = "it may have only one of a point and a box."
-    call put_vector("lower", lower, source%lower, fault)
-    call put_vector("upper", upper, source%upper, fault)
-    call put_vector("point", point, source%lower, fault)
-    call put_vector("point", point, source%upper, fault)
-    call put_vector("beam", beam, source%beam, fault)
-    call put_vector("cosine", cosine, source%cosine, fault)
+    if (count([present(point), present(lower) .or. present(upper), logical(source%by_cell)]) /= 1) then
+      fault = "it needs one place: a point, a box with lower and upper, or by_cell."
+    end if
+    call put_box(self, lower, upper, source%lower, source%upper, fault)
+    call put_position(self, "point", point, source%lower, fault)
+    call put_position(self, "point", point, source%upper, fault)
+    call put_direction("beam", beam, source%beam, fault)
+    call put_direction("cosine", cosine, source%cosine, fault)
     if (present(watt)) source%watt = watt
     if (present(gaussian)) source%gaussian = gaussian
     if (present(edges) .and. present(probabilities)) then
@@ -206,8 +239,7 @@ contains
     c_name = c_text(name)
     c_scores = c_text(scores)
     zone = c_zone(c_loc(c_name), c_loc(c_scores), by_nuclide=is_true(by_nuclide), response=c_table())
-    call put_vector("lower", lower, zone%lower, fault)
-    call put_vector("upper", upper, zone%upper, fault)
+    call put_box(self, lower, upper, zone%lower, zone%upper, fault)
     if (present(material)) then
       c_material_name = c_text(material)
       zone%material = c_loc(c_material_name)

@@ -98,7 +98,7 @@ typedef struct neutral_region {
 neutral_status neutral_add_region(neutral_problem* problem, const neutral_region* region);
 
 typedef struct neutral_source {
-  /* Where: a box, which may be flat or a point. */
+  /* Where: a box, which may be flat or a point. A coordinate that is left out is 0, so with none it is the origin. */
   double lower[3], upper[3];
   bool by_cell; /* in place of a box: it emits what neutral_set_source() gives it, as a rate unless it has `neutrons` */
 
@@ -260,7 +260,8 @@ typedef struct neutral_birth {
   double wait;   /* seconds after the step's start */
 } neutral_birth;
 
-/* The host's own particles, which set out in the next step. */
+/* The host's own particles, which set out in the next step. If that step fails or is undone they wait for the next,
+ * unless this is called again: the new ones, which may be none, then replace them. */
 neutral_status neutral_add_particles(neutral_solver* solver, const neutral_birth* births, int64_t count);
 
 /* A mean over batches. With one batch its standard error is NaN. */
@@ -339,7 +340,7 @@ neutral_status neutral_get_census(neutral_solver* solver, neutral_particle** par
 typedef struct neutral_state {
   double time;
   int64_t steps_taken;
-  neutral_mesh mesh;   /* the cells that arrays cover; its edges belong to the handle */
+  neutral_mesh mesh;   /* the cells that arrays cover; its edges last until the solver's next init, or its end */
   neutral_block block; /* where they lie in the problem's mesh */
 } neutral_state;
 

@@ -11,6 +11,7 @@
 
 #include "neutral/io/deck.h"
 #include "neutral/io/nuclear_library.h"
+#include "neutral/io/staged_file.h"
 #include "neutral/names.h"
 #include "neutral_io.h"
 #include "scratch.h"
@@ -230,6 +231,8 @@ TEST_F(FromC, ABadProblemIsNamedAndChangesNothing) {
   EXPECT_TRUE(refused(neutral_set_boundary(problem, "y_min top", "reflective"), why, "'top'. It must be one of x_min"));
   EXPECT_TRUE(refused(neutral_add_material(problem, &material), why, "materials.odd.components.0.scatter.energy_ev"));
   EXPECT_TRUE(refused(neutral_add_region(problem, &region), why, "regions.4: has no shape"));
+  const neutral_region half_a_sphere{.material = "void", .upper = {1, 1, 1}, .sphere = {.centre = {1, 0, 0}}};
+  EXPECT_TRUE(refused(neutral_add_region(problem, &half_a_sphere), why, "only one of a box, sphere"));
   EXPECT_TRUE(refused(source({.energy = 1e6}), why, "sources.4: emits nothing"));
   EXPECT_TRUE(refused(source({.energy = 1e6, .watt = {1e6, 1e-6}, .rate = 1.0}), why, "only one of energy, watt"));
   EXPECT_TRUE(refused(source({.energy = 1e6, .neutrons = 1.0, .start = 1.0}), why, "only one of a pulse"));
@@ -390,6 +393,25 @@ TEST_F(FromC, ADeckIsReadOverTheOptionsSoFar) {
   write("bad.toml", replaced(small_deck, "1e6", "-1"));
   EXPECT_TRUE(
       refused(neutral_read_deck(problem, "bad.toml", nullptr, 0), neutral_problem_message(problem), "bad.toml:15"));
+}
+
+TEST_F(FromC, ANewMeshMustFitTheDatasetsOfADeck) {
+  io::StagedFile staged("cells.h5", {}, {}, "density");
+  io::Hdf5Writer file(staged, "cells.h5");
+  file.write("density", Cells(cell_count, 900.0), {4, 5, 6}, "kg/m^3");
+  file.close();
+  io::StagedFile::commit({&staged});
+  const std::string path = std::filesystem::absolute("cells.h5");
+  const std::string change = "regions.1.density={file='" + path + "', dataset='density'}";
+  const char* const overrides[] = {change.c_str()};
+  ASSERT_EQ(neutral_read_deck(problem, deck_file, overrides, 1), NEUTRAL_OK) << neutral_problem_message(problem);
+  neutral_mesh mesh{{0.0, 0.3, 6}, {0.0, 0.3, 4}, {-0.1, 0.1, 4}};
+  ASSERT_EQ(neutral_set_mesh(problem, &mesh), NEUTRAL_OK);
+  EXPECT_TRUE(refused(neutral_solver_init(solver, problem), neutral_solver_message(solver),
+                      "regions.1.density: its dataset has the shape [4][5][6]"));
+  mesh.y.cells = 5;
+  ASSERT_EQ(neutral_set_mesh(problem, &mesh), NEUTRAL_OK);
+  init();
 }
 
 TEST_F(FromC, EvaluatedDataGivesTheBitsOfCpp) {

@@ -62,10 +62,10 @@ contains
     call problem%add_region("iron", 7800d0, centre=[0.1d0, 0.12d0, 0.02d0], radius=0.07d0)
     call problem%add_region("grey", 500d0, centre=[0.22d0, 0.1d0, 0.03d0], radius=0.04d0, axis=[0d0, 1d0, 0d0], &
                             length=0.12d0)
-    call problem%add_region("void", 0d0, centre=[0.02d0, 0.02d0], radius=0.03d0, axis=[0d0, 0d0, 1d0])
+    call problem%add_region("void", 0d0, centre=[0.02d0, 0.02d0, 0d0], radius=0.03d0, axis=[0d0, 0d0, 1d0])
     call problem%add_source(point=[0.11d0, 0.07d0, 0.01d0], energy=14.1d6, neutrons=3d0, time=1d-9)
-    call problem%add_source([0d0, 0d0, -0.05d0], [0d0, 0.2d0, 0.05d0], watt=[0.988d6, 2.249d-6], cosine=[1d0, 0d0], &
-                            rate=2d8)
+    call problem%add_source([0d0, 0d0, -0.05d0], [0d0, 0.2d0, 0.05d0], watt=[0.988d6, 2.249d-6], &
+                            cosine=[1d0, 0d0, 0d0], rate=2d8)
     call problem%add_source(point=[0.2d0, 0.25d0, -0.02d0], gaussian=[2.45d6, 1d5], beam=[0.1d0, -1d0, 0.2d0], &
                             rate=1d8, start=2d-9, stop=1.5d-8)
     call problem%add_source(point=[0.25d0, 0.05d0, 0.06d0], edges=[1d3, 1d5, 1d6], probabilities=[1d0, 3d0], &
@@ -262,6 +262,20 @@ contains
     four = 1
     call problem%add_region("iron", 1d0, [0d0], [1d0, 1d0], stat=stat, errmsg=why)
     call expect_refusal("add_region: lower has 1 numbers")
+    call problem%add_region("iron", 1d0, upper=[1d0, 1d0, 1d0], stat=stat, errmsg=why)
+    call expect_refusal("add_region: a box needs both")
+    call problem%add_region("iron", 1d0, radius=1d0, stat=stat, errmsg=why)
+    call expect_refusal("needs both centre and radius")
+    call problem%add_zone("half", "fluence", upper=[1d0, 1d0, 1d0], stat=stat, errmsg=why)
+    call expect_refusal("add_zone: a box needs both")
+    call problem%add_source(energy=1d6, rate=1d0, stat=stat, errmsg=why)
+    call expect_refusal("add_source: it needs one place")
+    call problem%add_source(point=[0.1d0, 0.1d0], energy=1d6, rate=1d0, stat=stat, errmsg=why)
+    call expect_refusal("point has 2 numbers")
+    call problem%add_source(by_cell=.true., energy=1d6, beam=[1d0, 0d0], stat=stat, errmsg=why)
+    call expect_refusal("beam has 2 numbers")
+    call problem%add_source(by_cell=.true., energy=1d6, cosine=[0d0, 0d0, 0d0], stat=stat, errmsg=why)
+    call expect_refusal("cosine is all zeros")
     call problem%add_source(edges=[1d0, 2d0], probabilities=[1d0, 1d0], rate=1d0, stat=stat, errmsg=why)
     call expect_refusal("edges that are one more")
     call problem%add_zone("odd", "fluence", response=neutral_table([1d0, 2d0], [1d0]), stat=stat, errmsg=why)

@@ -44,6 +44,8 @@ def a_fault_on_one_rank_is_raised_on_all(solver):
     for bad, message in ((np.ones(7), "shape"), (-1.0, "-1")):
         with pytest.raises(nt.InputError, match=message):
             solver.set_density(bad if comm.rank == 1 else 1.0)
+    with pytest.raises(nt.InputError, match=str(2**70)):
+        solver.set_source(2**70 if comm.rank == 1 else 0, 1.0)
     with pytest.raises(nt.InputError, match=r"absent\.toml"):
         nt.Solver("absent.toml" if comm.rank == 2 else block(), comm=comm)
 
@@ -58,8 +60,29 @@ def a_fault_on_one_rank_is_raised_on_all(solver):
         solver.advance(1e-8, interrupt if comm.rank == 0 else None)
     assert solver.steps_taken == steps
 
+    class Interrupted:
+        def __float__(self):
+            interrupt(None)
+
+    stepped, first = block(time=nt.Time(1e-8, 2)), interrupt if comm.rank == 0 else None
+    for call in (
+        lambda: solver.advance(Interrupted() if first else 1e-8),
+        lambda: nt.Solver(stepped, comm=comm).take_steps(first),
+        lambda: nt.run(stepped, comm=comm, progress=first),
+    ):
+        with pytest.raises(KeyboardInterrupt if first else nt.Cancelled):
+            call()
+
+
+def the_host_may_free_its_communicator():
+    own = comm.Dup()
+    solver = nt.Solver(block(), comm=own)
+    own.Free()
+    assert heat_of_a_step(solver)[0] == heat_of_a_step(nt.Solver(block()))[0]
+
 
 ranks_match_one_process()
+the_host_may_free_its_communicator()
 decomposed = ranks_match_one_process(parallel="decomposed", block=UNEVEN)
 assert np.array_equal(DENSITY[decomposed.block], DENSITY[UNEVEN])
 a_fault_on_one_rank_is_raised_on_all(decomposed)

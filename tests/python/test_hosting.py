@@ -51,6 +51,9 @@ def test_a_mixed_cell_shares_its_deposit_by_attenuation():
         heat = np.zeros(solver.shape)
         solver.add_energy_deposition(heat, material=name)
         assert heat == pytest.approx(solver.tally().mean * attenuation / (thin + thick), rel=1e-9)
+        share = solver.material_tally(name)
+        assert share.mean == pytest.approx(heat, rel=1e-12)
+        assert share.std_err == pytest.approx(solver.tally().std_err * attenuation / (thin + thick), rel=1e-6)
     with pytest.raises(nt.InputError, match="set_mixture"):
         solver.set_mixture({"thin": (0.8, 1.0), "thick": (0.3, 1.0)})
 

@@ -1,4 +1,4 @@
-"""pip installs the package into a clean environment, where it runs the csp deck."""
+"""pip installs the package into a clean environment, where it runs the csp deck and the example."""
 
 import json
 import os
@@ -70,6 +70,8 @@ def test_an_installed_package_runs_the_csp_deck(way, request, expected):
     environment = request.getfixturevalue(way)
     assert json.loads(output_of(environment / "bin/python", "-c", CSP, env=CLEAN)) == expected
     assert expected["energy_deposition"]["mean"] > 0
+    printed = output_of(environment / "bin/python", ROOT / "hosts/examples/python/host.py", env=CLEAN)
+    assert printed == output_of(BUILD / "bin/example_cpp_host")
     (package,) = environment.glob("lib/*/site-packages/neutral")
     assert {"py.typed", "_core.pyi"} < {file.name for file in package.iterdir()}
     if way == "from_wheel":

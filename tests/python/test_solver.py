@@ -193,6 +193,49 @@ def test_ctrl_c_stops_a_step_while_other_threads_run(call):
     assert not list(Path().iterdir())
 
 
+@pytest.mark.parametrize("time", [nt.Time(1e-9, 4), nt.Time(edges=[0, 1e-9, 3e-9, 4e-9, 7e-9])])
+def test_take_steps_takes_those_that_are_left(time):
+    unbroken, stopped, later = (nt.Solver(block(time=time)) for _ in range(3))
+    expected = [report.totals for report in unbroken.take_steps()]
+    with pytest.raises(ZeroDivisionError):
+        stopped.take_steps(lambda done: done > 0.6 and 1 / 0)
+    taken = stopped.steps_taken
+    assert taken in (2, 3)
+    stopped.write_checkpoint("stopped")
+    later.read_checkpoint("stopped")
+    for solver in (stopped, later):
+        assert [report.totals for report in solver.take_steps()] == expected[taken:]
+        assert (solver.take_steps(), solver.time) == ([], unbroken.time)
+    later.advance(1e-10)
+    with pytest.raises(nt.InputError, match="must be on an edge"):
+        later.take_steps()
+
+
+def test_units_follow_the_kind_of_step():
+    solver = nt.Solver(slab(sources=[nt.Source(1e6, point=(0.5, 0.5), rate=2)]), particles=64)
+
+    def units():
+        return solver.tally(period="last_step").units, solver.tally().units
+
+    solver.advance(1e-8)
+    assert units() == ("eV", "eV")
+    solver.advance(math.inf)
+    assert units() == ("eV/s", "eV + eV/s")
+    solver.undo_step()
+    solver.advance(1e-8)
+    assert units() == ("eV", "eV")
+
+
+def test_an_argument_is_not_cut_to_fit():
+    with pytest.raises(nt.InputError, match="inside the mesh"):
+        nt.Solver(block(), parallel="decomposed", block=np.s_[:, :, :6])
+    with pytest.raises(nt.InputError, match=r"absent\.so"):
+        nt.Solver(block(), plugins=Path("absent.so"))
+    with pytest.raises(nt.InputError, match="NUL"):
+        nt.Solver(block()).write_checkpoint("cut\0short")
+    assert not list(Path().iterdir())
+
+
 def test_progress_is_told_and_cannot_call_the_solver():
     solver = nt.Solver(slab(), **ENDLESS)
     shares = []

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from neutral import _core, _ranks
+from neutral import _core
 from neutral.errors import InputError
 from neutral.problem import File, Problem, Score
 
@@ -19,6 +19,13 @@ AnyProblem: TypeAlias = Problem | Mapping[str, Any] | File
 
 def encoded(text: File) -> bytes:
     return text.encode(errors="surrogateescape") if isinstance(text, str) else os.fsencode(text)
+
+
+def file_name(key: str, file: File) -> bytes:
+    name = encoded(file)
+    if b"\0" in name:
+        raise InputError(f"{key}: is {file!r}, but the name of a file cannot hold a NUL.")
+    return name
 
 
 def tree(value: Any, key: str) -> Any:
@@ -52,27 +59,30 @@ def score_number(score: Score) -> int:
     return _core.read_score(tree(score, "score"))
 
 
-def plugin_files(plugins: Sequence[File]) -> list[bytes]:
-    return [encoded(file) for file in ([plugins] if isinstance(plugins, str) else plugins)]
+def plugin_files(plugins: File | Sequence[File]) -> list[bytes]:
+    return [file_name("plugins", file) for file in ([plugins] if isinstance(plugins, str | os.PathLike) else plugins)]
 
 
 def read(
     problem: AnyProblem,
     overrides: Mapping[str, Any] | None,
     options: Mapping[str, Any],
-    plugins: Sequence[File],
-    comm: _ranks.Comm,
+    plugins: File | Sequence[File],
+    ranks: _core.Ranks,
     *,
     hosted: bool,
 ) -> _core.Deck:
-    handle = _ranks.handle(comm)
-    with _ranks.on_every_rank(comm):
+    def arguments() -> tuple[object, ...]:
         if not isinstance(problem, Problem | Mapping | str | os.PathLike):
             raise TypeError(f"problem: is {problem!r}, but must be a Problem, a dictionary or the name of a deck.")
+        source = file_name("problem", problem) if isinstance(problem, str | os.PathLike) else tree(problem, "")
         changes = {**(overrides or {}), **{f"run.{name}": value for name, value in options.items()}}
-        trees = tree(problem, ""), tree(changes, "")
-    with _ranks.on_every_rank(comm):
-        deck = _core.read_deck(*trees, plugin_files(plugins), hosted, handle)
+        return source, tree(changes, ""), plugin_files(plugins), hosted, ranks
+
+    def warn() -> tuple[()]:
         for warning in deck.warnings():
-            warnings.warn(warning, stacklevel=3)
-    return deck
+            warnings.warn(warning, stacklevel=4)
+        return ()
+
+    deck = ranks.call(_core.read_deck, arguments)
+    return ranks.call(lambda: deck, warn)  # a filter may make a warning an error

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from neutral import _core, _deck
 from neutral._deck import AnyProblem
-from neutral._ranks import Comm
+from neutral._ranks import Comm, ranks_of
 from neutral.options import Options
 from neutral.problem import File
 
@@ -22,12 +22,12 @@ def run(
     overrides: Mapping[str, Any] | None = None,
     progress: Callable[[float], object] | None = None,
     comm: Comm = None,
-    plugins: Sequence[File] = (),
+    plugins: File | Sequence[File] = (),
     **options: Unpack[Options],
 ) -> dict[str, Any]:
     """Takes the problem's steps, and writes a result file if `output` names one. The rest is as for `Solver`."""
     settings = {**options, "output": "none" if output is None else output}
-    return _deck.read(problem, overrides, settings, plugins, comm, hosted=False).run(progress)
+    return _deck.read(problem, overrides, settings, plugins, ranks_of(comm), hosted=False).run(progress)
 
 
 def check(
@@ -35,13 +35,14 @@ def check(
     *,
     overrides: Mapping[str, Any] | None = None,
     comm: Comm = None,
-    plugins: Sequence[File] = (),
+    plugins: File | Sequence[File] = (),
     **options: Unpack[Options],
 ) -> dict[str, Any]:
     """Raises what `run` would before its first step. Otherwise it settles each "auto", and estimates the memory."""
-    return _deck.read(problem, overrides, {**options, "output": "none"}, plugins, comm, hosted=False).check()
+    settings = {**options, "output": "none"}
+    return _deck.read(problem, overrides, settings, plugins, ranks_of(comm), hosted=False).check()
 
 
-def offer(plugins: Sequence[File] = ()) -> dict[str, Any]:
+def offer(plugins: File | Sequence[File] = ()) -> dict[str, Any]:
     """The trackers, devices and other choices of this build on this machine."""
     return _core.offer(_deck.plugin_files(plugins))

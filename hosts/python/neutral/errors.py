@@ -10,4 +10,4 @@ class RunError(RuntimeError):
 
 
 class Cancelled(RunError):
-    """Another MPI rank stopped the step."""
+    """Another MPI rank stopped the step, or was interrupted in a call."""

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from neutral import _core, _deck, _particles
 from neutral._arrays import Arrays, CellOutput, CellValues
 from neutral._deck import AnyProblem, encoded
-from neutral._ranks import Comm, on_every_rank
+from neutral._ranks import Comm, ranks_of
 from neutral.errors import InputError
 from neutral.options import Options
 from neutral.problem import File, Score
@@ -84,15 +84,16 @@ class Solver:
         block: Sequence[slice] | None = None,
         stream: Stream | int | None = None,
         observer: Callable[[Observation], object] | None = None,
-        plugins: Sequence[File] = (),
+        plugins: File | Sequence[File] = (),
         **options: Unpack[Options],
     ) -> None:
-        deck = _deck.read(problem, overrides, options, plugins, comm, hosted=True)
-        with on_every_rank(comm):
-            bounds = [] if block is None else _bounds(block, deck.shape())
-            address = stream if isinstance(stream, int) else 0 if stream is None else stream.ptr
-        self._observer = None if observer is None else _particles.observing(observer)  # the library does not own it
-        core = _core.Solver(deck, bounds, address, stream, self._observer)
+        def arguments() -> tuple[object, ...]:
+            self._observer = None if observer is None else _particles.observing(observer)  # the library does not own it
+            return deck, [] if block is None else _bounds(block, deck.shape()), _address(stream), stream, self._observer
+
+        self._ranks = ranks_of(comm)
+        deck = _deck.read(problem, overrides, options, plugins, self._ranks, hosted=True)
+        core = self._ranks.call(_core.Solver, arguments)
 
         self.materials = tuple(deck.materials())
         self.edges = tuple(core.edges(axis).view(np.float64) for axis in range(len(deck.shape())))
@@ -101,49 +102,55 @@ class Solver:
         self.time_edges = deck.time_edges().view(np.float64)
         self.config = core.config()
         self._core: _core.Solver | None = core
-        self._comm = comm
-        self._arrays = Arrays(self.shape, self.config["device"], address)
+        self._arrays = Arrays(self.shape, self.config["device"], _address(stream))
         self._lock = threading.Lock()
 
     def set_density(self, density: CellValues) -> None:
         """Copies a density for every cell, in kg/m^3. Void cells stay void."""
         with self._library() as core:
-            with on_every_rank(self._comm):
-                cells = self._arrays.readable("set_density", density)
-            core.set_density(cells)
+            self._ranks.call(core.set_density, lambda: (self._arrays.readable("set_density", density),))
 
     def set_materials(self, material: CellValues, density: CellValues) -> None:
         """Copies a material, as an index into `materials` or `NO_MATERIAL`, and a density for every cell."""
+
+        def check() -> tuple[object, ...]:
+            indices = self._arrays.readable("set_materials: material", material, np.int32)
+            return indices, self._arrays.readable("set_materials: density", density)
+
         with self._library() as core:
-            with on_every_rank(self._comm):
-                indices = self._arrays.readable("set_materials: material", material, np.int32)
-                densities = self._arrays.readable("set_materials: density", density)
-            core.set_materials(indices, densities)
+            self._ranks.call(core.set_materials, check)
 
     def set_mixture(self, parts: Mapping[str, tuple[CellValues, CellValues]]) -> None:
         """Copies a volume fraction and its own density for each material, which must have `mixes=True`.
 
         A cell's fractions add up to at most 1, and the rest of it is void.
         """
+
+        def check() -> tuple[object, ...]:
+            checked = [
+                (
+                    encoded(name),
+                    self._arrays.readable(f"set_mixture: fraction of {name}", fraction),
+                    self._arrays.readable(f"set_mixture: density of {name}", density),
+                )
+                for name, (fraction, density) in parts.items()
+            ]
+            return (checked,)
+
         with self._library() as core:
-            with on_every_rank(self._comm):
-                checked = [
-                    (
-                        encoded(name),
-                        self._arrays.readable(f"set_mixture: fraction of {name}", fraction),
-                        self._arrays.readable(f"set_mixture: density of {name}", density),
-                    )
-                    for name, (fraction, density) in parts.items()
-                ]
-            core.set_mixture(checked)
+            self._ranks.call(core.set_mixture, check)
 
     def set_source(self, source: int, strength: CellValues, per: Per = "volume") -> None:
         """Copies the neutrons a second (for a pulse, the neutrons) in every cell, for a source that has a `shape`."""
+
+        def check() -> tuple[object, ...]:
+            index = operator.index(source)
+            if abs(index) >= 2**63:
+                raise InputError(f"set_source: source is {index}, which is no source's index.")
+            return index, self._arrays.readable("set_source", strength), _choice("per", per, Per)
+
         with self._library() as core:
-            with on_every_rank(self._comm):
-                cells = self._arrays.readable("set_source", strength)
-                arguments = operator.index(source), cells, _choice("per", per, Per)
-            core.set_source(*arguments)
+            self._ranks.call(core.set_source, check)
 
     def add_particles(
         self,
@@ -156,11 +163,14 @@ class Solver:
         """Adds particles that set out `wait` seconds into the next step, each for `weight` neutrons.
 
         The last axis of `position` and `direction` is x, y, z. The arguments are broadcast against each other.
+        If that step fails or is undone they wait for the next, unless this is called again, which replaces them.
         """
+
+        def check() -> tuple[object, ...]:
+            return (_particles.births(len(self.shape), position, direction, energy, weight, wait),)
+
         with self._library() as core:
-            with on_every_rank(self._comm):
-                births = _particles.births(len(self.shape), position, direction, energy, weight, wait)
-            core.add_particles(births)
+            self._ranks.call(core.add_particles, check)
 
     def advance(self, dt: float, progress: Callable[[float], object] | None = None) -> StepReport:
         """Takes the step [time, time + dt). An infinite `dt` is a steady solve.
@@ -168,12 +178,13 @@ class Solver:
         `progress` is told the share that is done. An exception from it, or Ctrl-C, abandons the step.
         """
         with self._library() as core:
-            with on_every_rank(self._comm):
-                dt = float(dt)
-            return report_from(core.advance(dt, progress))
+            return report_from(self._ranks.call(core.advance, lambda: (float(dt), progress)))
 
     def take_steps(self, progress: Callable[[float], object] | None = None) -> list[StepReport]:
-        """Takes the problem's own steps, as the program would."""
+        """Takes those of the problem's own steps that come after `time`, which must be one of `time_edges`.
+
+        If it is interrupted, it keeps the steps that it has finished, and another call takes the rest.
+        """
         with self._library() as core:
             return [report_from(step) for step in core.take_steps(progress)]
 
@@ -186,22 +197,27 @@ class Solver:
         self, heat: CellOutput, scale: float = 1.0, per: Per = "cell", *, material: str | None = None
     ) -> None:
         """Adds the last step's deposit in eV, times `scale`, to `heat`; or only the share of a material that mixes."""
+
+        def check() -> tuple[object, ...]:
+            cells = self._arrays.writable("add_energy_deposition", heat)
+            return cells, float(scale), _choice("per", per, Per), None if material is None else encoded(material)
+
         with self._library() as core:
-            with on_every_rank(self._comm):
-                cells = self._arrays.writable("add_energy_deposition", heat)
-                name = None if material is None else encoded(material)
-                arguments = cells, float(scale), _choice("per", per, Per), name
-            core.add_energy_deposition(*arguments)
+            self._ranks.call(core.add_energy_deposition, check)
 
     def tally(self, score: Score = "energy_deposition", period: Period = "run") -> CellTally:
         """A score in each cell, with its error, in new NumPy arrays."""
         with self._library() as core:
-            with on_every_rank(self._comm):
-                arguments = _deck.score_number(score), _choice("period", period, Period)
-            name, units, *memory = core.tally(*arguments)
-        mean, std_err = (values.view(np.float64) for values in memory)
-        errors = std_err.reshape(self.shape) if std_err.size else None
-        return CellTally(name, units, self.edges, mean.reshape(self.shape), errors)
+            found = self._ranks.call(core.tally, lambda: (_deck.score_number(score), _choice("period", period, Period)))
+        return self._cell_tally(*found)
+
+    def material_tally(self, material: str, period: Period = "run") -> CellTally:
+        """The share of the energy deposited in each cell that went to one material that mixes."""
+        with self._library() as core:
+            found = self._ranks.call(
+                core.material_tally, lambda: (encoded(material), _choice("period", period, Period))
+            )
+        return self._cell_tally(*found)
 
     def zone_tally(self, zone: str, score: Score, period: Period = "run") -> ZoneTally:
         """A score of a zone, by nuclide and energy group where it is split by them, and their total."""
@@ -226,24 +242,22 @@ class Solver:
 
     def restart(self, pieces: bytes | Iterable[bytes]) -> None:
         """Goes on from a checkpoint. If ranks or blocks have changed, every rank passes the pieces of all."""
+
+        def check() -> tuple[object, ...]:
+            return (bytes(pieces) if isinstance(pieces, bytes | bytearray | memoryview) else b"".join(pieces),)
+
         with self._library() as core:
-            with on_every_rank(self._comm):
-                whole = bytes(pieces) if isinstance(pieces, bytes | bytearray | memoryview) else b"".join(pieces)
-            core.restart(whole)
+            self._ranks.call(core.restart, check)
 
     def write_checkpoint(self, file: File) -> None:
         """Writes one file, also under MPI. A failed write leaves the old one."""
         with self._library() as core:
-            with on_every_rank(self._comm):
-                name = encoded(file)
-            core.write_checkpoint(name)
+            self._ranks.call(core.write_checkpoint, lambda: (_deck.file_name("write_checkpoint", file),))
 
     def read_checkpoint(self, file: File) -> None:
         """Goes on from a file of `write_checkpoint`, on any number of ranks."""
         with self._library() as core:
-            with on_every_rank(self._comm):
-                name = encoded(file)
-            core.read_checkpoint(name)
+            self._ranks.call(core.read_checkpoint, lambda: (_deck.file_name("read_checkpoint", file),))
 
     @property
     def time(self) -> float:
@@ -261,12 +275,18 @@ class Solver:
         if self._core is not None:
             with self._library():
                 self._core = None
+                self._ranks = ranks_of(None)
 
     def __enter__(self) -> Solver:
         return self
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+    def _cell_tally(self, score: str, units: str, *memory: NDArray[np.uint8]) -> CellTally:
+        mean, std_err = (values.view(np.float64) for values in memory)
+        errors = std_err.reshape(self.shape) if std_err.size else None
+        return CellTally(score, units, self.edges, mean.reshape(self.shape), errors)
 
     @contextmanager
     def _library(self) -> Iterator[_core.Solver]:
@@ -285,8 +305,17 @@ def _choice(name: str, word: str, words: Any) -> int:
     return get_args(words).index(word)
 
 
+def _address(stream: Stream | int | None) -> int:
+    address = operator.index(stream if isinstance(stream, int) else 0 if stream is None else stream.ptr)
+    if not 0 <= address < 2**64:
+        raise InputError(f"stream: is {address}, which is no address.")
+    return address
+
+
 def _bounds(block: Sequence[slice], shape: Sequence[int]) -> list[tuple[int, int]]:
     """The first cell and the one past the last, along x, y and any z."""
     if len(block) != len(shape) or not all(isinstance(part, slice) and part.step in (None, 1) for part in block):
         raise InputError(f"block: is {block!r}, but must be {len(shape)} slices with no step, as np.s_ makes them.")
+    if any(abs(end or 0) > cells for part, cells in zip(block, shape, strict=True) for end in (part.start, part.stop)):
+        raise InputError(f"block: is {block!r}, but must lie inside the mesh, whose shape is {tuple(shape)}.")
     return [part.indices(cells)[:2] for part, cells in zip(block, shape, strict=True)][::-1]

@@ -12,10 +12,12 @@ extern "C" {
 
 /* Replaces the problem with that of a TOML or .params deck, whose [run] table is read over the options so far.
  * Each of the `count` overrides is a KEY=VALUE, as --set takes it. Other calls may then add to the problem.
+ * A new mesh must have the extents of any datasets that the deck names.
  * Under MPI, set the communicator and the block first, and read the deck on every rank. */
 neutral_status neutral_read_deck(neutral_problem* problem, const char* file, const char* const* overrides,
                                  int64_t count);
-/* The deck's steps + 1 times, which belong to the handle. Without a [time] table they are 0 and INFINITY. */
+/* The deck's steps + 1 times, which belong to the handle, and last until it reads another deck. Without a [time] table
+ * they are 0 and INFINITY. */
 neutral_status neutral_get_time_edges(neutral_problem* problem, const double** edges, int64_t* steps);
 /* Allocates what is doubtful in the deck, though not wrong, a line for each. */
 neutral_status neutral_get_deck_warnings(neutral_problem* problem, char** warnings);

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "checkpoints.h"
 #include "result_file.h"
 
@@ -16,12 +19,27 @@ void require_one_run(const Deck& deck) {
       "their steps, or in the files that they read and write");
 }
 
-/// Takes the step that follows those in the record, and adds it.
-void take_step(const Deck& deck, Solver& solver, const RunProgress& progress, RunRecord& record) {
-  const std::size_t step = record.steps.size() + 1;
+/// How many of the deck's steps lie before the clock.
+std::size_t steps_before(const Deck& deck, double clock) {
+  constexpr double rounding = 1e-9;  // the clock is a sum of up to max_steps lengths
+  const std::vector<double>& edges = deck.time.edges;
+  const auto nearest = std::ranges::min_element(edges, {}, [&](double edge) { return std::abs(edge - clock); });
+  if (std::abs(*nearest - clock) > rounding * clock) {
+    throw BadInput(fmt::format(
+        "take_steps: the clock is at {} s, but must be on an edge of the problem's steps. The nearest is {} s.", clock,
+        *nearest));
+  }
+  return nearest - edges.begin();
+}
+
+/// Takes the step that follows those in the record, and adds it. The record leaves out the first `skipped`.
+void take_step(const Deck& deck, Solver& solver, const RunProgress& progress, RunRecord& record,
+               std::size_t skipped = 0) {
+  const std::size_t step = skipped + record.steps.size() + 1;
+  const auto to_take = static_cast<double>(deck.time.count() - skipped - record.steps_restored);
   const Monitor monitor = [&](double share) {
     const auto taken = static_cast<double>(record.steps.size() - record.steps_restored);
-    if (progress) progress(step, (taken + share) / static_cast<double>(deck.time.count() - record.steps_restored));
+    if (progress) progress(step, (taken + share) / to_take);
     return true;
   };
   try {
@@ -32,6 +50,8 @@ void take_step(const Deck& deck, Solver& solver, const RunProgress& progress, Ru
     record.steps.push_back(solver.advance(deck.time.length(step, solver.time()), monitor));
   } catch (const InputError& error) {
     throw locate(deck, error);
+  } catch (const Cancelled&) {
+    throw;
   } catch (const RunError& error) {
     throw RunError(fmt::format("{}: step {} failed. {}", deck.path.string(), step, error.what()));
   }
@@ -70,7 +90,8 @@ Extents extents_of(const Zone& zone, const ZoneTally& tally) {
 
 RunRecord take_steps(const Deck& deck, Solver& solver, const RunProgress& progress) {
   RunRecord record;
-  while (record.steps.size() < deck.time.count()) take_step(deck, solver, progress, record);
+  const std::size_t skipped = steps_before(deck, solver.time());
+  while (skipped + record.steps.size() < deck.time.count()) take_step(deck, solver, progress, record, skipped);
   sum_up(deck, solver, record);
   return record;
 }
