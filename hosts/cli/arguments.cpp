@@ -35,8 +35,9 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
       {"check", "Validate a deck and estimate its memory, without running it", flags_of(Command::check)},
       {"sweep", "Time a deck over combinations of options or values", flags_of(Command::sweep)},
       {"list", "Show what this build and this machine offer", flags_of(Command::list), false}};
-  const auto line =
-      io::parse_command_line("neutral", "Monte Carlo neutron transport on a rectilinear mesh.", commands, argc, argv);
+  const auto line = io::parse_command_line(
+      "neutral", "Monte Carlo neutron transport on a rectilinear mesh. To draw a result, use neutral-plot.", commands,
+      argc, argv);
   if (!line) return std::nullopt;
   return Arguments{.command = static_cast<Command>(line->command),
                    .deck = line->deck,

@@ -51,7 +51,9 @@ void Solver::write_checkpoint(const std::string& file) const {
       output.sync();
     });
     on_all([&] {
-      if (ranks.rank() == 0) fs::rename(partial, target);
+      if (ranks.rank() != 0) return;
+      if (fs::exists(target)) fs::permissions(partial, fs::status(target).permissions());
+      fs::rename(partial, target);
     });
   } catch (...) {
     if (ranks.rank() == 0) unlink(partial.c_str());

@@ -14,7 +14,8 @@ Piece next_piece(std::span<const std::byte>& rest, bool is_first) {
   Header& header = piece.header;
   std::copy_n(rest.data(), std::min(rest.size(), sizeof header), reinterpret_cast<std::byte*>(&header));
   if (header.start != magic) {
-    if (is_first) throw Refusal("is not a checkpoint of neutral's");
+    if (is_first)
+      throw Refusal("is not a checkpoint of the library's. One that the program wrote is for its --restart");
     refuse_as_damaged("other bytes follow a piece");
   }
   if (rest.size() < sizeof header) refuse_as_damaged("it is cut short");

@@ -184,7 +184,8 @@ TEST_F(Restart, ACheckpointReplacesNothingButACheckpoint) {
   for (const char* output : {"./d.h5", "d.xdmf"}) expect_refusal({"--checkpoint", output}, "writes its result there");
   expect_refusal({"--checkpoint", write("notes.txt", "mine")}, "not a checkpoint");
   expect_refusal({"--checkpoint", "no/c.chk"}, "folder does not exist");
-  run({"--checkpoint", "c.chk"});
+  run({"--checkpoint", "c.chk", "--restart", "c.chk"});
+  expect_refusal({"--checkpoint", "c.chk"}, "holds an earlier run");
   expect_refusal({"--restart", "c.chk", "--output", "c.chk"}, "reads that file");
   EXPECT_EQ(read("notes.txt"), "mine");
 }
@@ -217,6 +218,7 @@ TEST_F(Restart, ASignalOrAFailedStepKeepsTheLastWholeStep) {
   EXPECT_FALSE(is_staged(0) || fs::exists("d.h5"));
   expect_to_go_on(0.0);
 
+  fs::remove("c.chk");
   const Outcome failed = start(seldom + Strings{"--set", "time={edges=[0,1e-13,2e-13,1]}", "--max-events", "5"}).wait();
   EXPECT_TRUE(has(failed.err, "step 3 failed"));
   EXPECT_EQ(Reader("c.chk").values("time_edges"), (std::vector{0.0, 1e-13, 2e-13}));

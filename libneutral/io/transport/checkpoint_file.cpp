@@ -92,7 +92,10 @@ class SharedFile {
 };
 
 void require_sound_record(const NamedFile& file, const Header& header, std::size_t size) {
-  if (header.start != magic) throw restart_refusal(file, "it is not a checkpoint of this program's.");
+  if (header.start != magic)
+    throw restart_refusal(
+        file,
+        "it is not a checkpoint of this program's. One that a host wrote through the library is for read_checkpoint.");
   if (header.format_version != version) {
     throw restart_refusal(file, fmt::format("it has format version {}, and this release reads version {}.",
                                             header.format_version, version));
@@ -104,7 +107,17 @@ void require_sound_record(const NamedFile& file, const Header& header, std::size
 
 }  // namespace
 
-void require_checkpoint_place(const Deck& deck, const NamedFile& file) { const SharedFile trial(deck, file); }
+void require_checkpoint_place(const Deck& deck, const NamedFile& file) {
+  const SharedFile trial(deck, file);
+  deck.ranks().on_first([&] {
+    if (deck.run.restart || !fs::exists(file.path) || fs::is_empty(file.path)) return;
+    throw BadInput(
+        file.origin, "run.checkpoint",
+        fmt::format("\"{}\" holds an earlier run, which this one would replace. Go on from it with --restart, "
+                    "remove it, or choose another name.",
+                    file.path.string()));
+  });
+}
 
 void write_checkpoint(const Deck& deck, const NamedFile& file, const Solver& solver,
                       const std::function<void(Hdf5Writer&)>& write_record) {

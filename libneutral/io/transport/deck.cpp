@@ -90,6 +90,14 @@ void check_checkpoints(const Node& run, Deck& deck) {
   if (deck.run.checkpoint_interval && !run.find("checkpoint")) {
     run.at("checkpoint_interval").fail("has no effect without `checkpoint`, which names the file.");
   }
+  // One command line then serves a job's first start and every later one.
+  if (std::error_code error; deck.run.checkpoint && deck.run.restart &&
+                             deck.run.checkpoint->path == deck.run.restart->path &&
+                             !std::filesystem::exists(deck.run.restart->path, error)) {
+    deck.warnings.push_back(placed_message(deck.run.restart->origin, "run.restart",
+                                           "that checkpoint is not there yet, so the run starts from the beginning."));
+    deck.run.restart.reset();
+  }
   if (deck.run.checkpoint && deck.time.count() == 1) {
     deck.warnings.push_back(
         placed_message(deck.run.checkpoint->origin, "run.checkpoint",
