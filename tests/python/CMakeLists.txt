@@ -7,7 +7,7 @@ endif()
 
 find_package(Python REQUIRED COMPONENTS Interpreter)
 set(environment ${shared_cores} "PYTHONPATH=${PROJECT_BINARY_DIR}/python" "NEUTRAL_TEST_BUILD=${PROJECT_BINARY_DIR}")
-foreach(topic problem solver hosting results manual mpi gpu install)
+foreach(topic problem solver hosting results manual pages mpi gpu install)
   add_test(NAME Python.${topic} WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
     COMMAND "${Python_EXECUTABLE}" -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py")
   set_tests_properties(Python.${topic} PROPERTIES
