@@ -1,6 +1,7 @@
 #include "coupled/coupling.h"
 
 #include <cmath>
+#include <utility>
 
 #include "neutral/io/program.h"
 
@@ -45,6 +46,7 @@ Report Coupling::advance(double dt, const std::function<void(double)>& progress)
 /// time.
 void Coupling::heat(double dt, const Monitor& monitor, Report& report) {
   if (hydro && transport->steps_taken() > 0 && !neutrons_gone) {
+    fetch_parts();
     std::vector<Part> parts;
     for (const Matter::Part& part : matter.parts())
       parts.push_back({part.name, part.fraction.cells(), part.density.cells()});
@@ -62,7 +64,7 @@ void Coupling::move(double dt, const Monitor& monitor, Report& report) {
   const hydro::Limits limits{.max_step = max_hydro_step,
                              .monitor = [&](const hydro::Report& so_far) { return monitor(so_far.elapsed / dt); }};
   report.hydro = timed(report.seconds.hydro, [&] { return hydro->advance(dt, limits); });
-  matter.follow_parts(*hydro);
+  parts_stale = true;
 }
 
 /// A fluid has had the power already, and gets only what is conducted.
@@ -86,8 +88,13 @@ void Coupling::tell_diffusion() {
   diffusion->set_temperature(matter.temperature.cells());
 }
 
+void Coupling::fetch_parts() {
+  if (std::exchange(parts_stale, false)) matter.follow_parts(*hydro);
+}
+
 void Coupling::fetch_temperature() {
   if (hydro) {
+    fetch_parts();
     matter.follow_heat(*hydro);
   } else if (diffusion) {
     diffusion->get_temperature(matter.temperature.cells());

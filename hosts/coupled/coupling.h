@@ -40,6 +40,7 @@ struct Coupling {
   double max_hydro_step = infinity;
   double sources_end = infinity;  ///< no neutron is born after this time
   bool neutrons_gone = false;     ///< for good, so that transport needs no news of the fluid
+  bool parts_stale = true;        ///< the fluid has moved since the matter took its fractions and densities
 
   /// An infinite `dt` solves for the steady state, of transport and diffusion. `progress` is told the share that is
   /// done.
@@ -53,6 +54,7 @@ struct Coupling {
   double energy();
 
  private:
+  void fetch_parts();
   void heat(double dt, const Monitor& monitor, Report& report);
   void move(double dt, const Monitor& monitor, Report& report);
   void conduct(double dt, Report& report);

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "coupled/fluids.h"
 #include "diffusion/program/deck.h"
 #include "hydro/program/deck.h"
 #include "neutral/io/text.h"
+#include "xs/evaluated/reactions.h"
 
 namespace neutral::coupled {
 namespace {
@@ -16,7 +18,7 @@ using io::Range;
 
 // The keys that transport does not know.
 io::Names material_keys() { return {"heat_capacity", "conductivity", "gamma", "p_infinity", "reference"}; }
-io::Names region_keys() { return {"temperature", "velocity", "heating"}; }
+io::Names region_keys() { return {"temperature", "pressure", "velocity", "heating"}; }
 
 /// A package's table, unless it is switched off.
 std::optional<Node> package(io::SimulationDeck& deck, const char* name, const io::Names& keys) {
@@ -26,11 +28,13 @@ std::optional<Node> package(io::SimulationDeck& deck, const char* name, const io
   return !enabled || enabled->boolean() ? std::optional(table) : std::nullopt;
 }
 
-/// Gives each package a table. It comes first, since it moves the values that a Node points to.
+/// Gives each package a table, and each region its density and temperature. It comes first, since it moves the values
+/// that a Node points to.
 Node complete(io::SimulationDeck& deck) {
   for (const char* name : {"transport", "hydro", "diffusion"}) {
     if (deck.tree.find(name) == nullptr) deck.tree.put(name, io::placed(io::Value::Members{}, deck.tree.origin));
   }
+  replace_pressures(deck.root());
   return deck.root();
 }
 
@@ -52,10 +56,25 @@ io::Value transport_tree(io::Value tree) {
   return tree;
 }
 
+/// With transport off, its keys may stay in the deck, but nothing else would refuse a stray one.
+void refuse_unknown_keys(const Node& materials) {
+  io::Names keys = material_keys();
+  keys.insert(keys.end(), {"mass_ratio", "scatter", "capture", "components", "one_speed", "nuclides", "elements",
+                           "enrichment", "fractions", "temperature", "mixes"});
+  for (const Node& material : materials.members()) material.allow(keys);
+}
+
+void refuse_motion(const io::Regions& regions) {
+  for (const Node& region : regions.nodes()) {
+    if (const auto velocity = region.find("velocity")) velocity->fail("has no effect, since hydro is switched off.");
+  }
+}
+
 /// Fluids come to share cells, which takes a tally for each.
 void let_mix(io::Deck& deck, const std::vector<Node>& fluids) {
   for (Material& material : deck.problem.materials) {
-    material.mixes = std::any_of(fluids.begin(), fluids.end(), [&](const Node& fluid) { return fluid.name() == material.name; });
+    material.mixes =
+        std::any_of(fluids.begin(), fluids.end(), [&](const Node& fluid) { return fluid.name() == material.name; });
   }
   const double before = deck.plan.memory_bytes;
   deck.plan = plan(deck.problem, deck.run.options, deck.timing());
@@ -64,7 +83,7 @@ void let_mix(io::Deck& deck, const std::vector<Node>& fluids) {
 
 void refuse_fission(const Problem& problem, const Node& materials) {
   const auto splits = [](const nuclear::Reaction& reaction) {
-    return (reaction.mt >= 18 && reaction.mt <= 21) || reaction.mt == 38;
+    return core::evaluated::channel_of(reaction.mt) == core::evaluated::Channel::fission;
   };
   for (const Material& material : problem.materials) {
     const auto* evaluated = std::get_if<Evaluated>(&material.makeup);
@@ -77,24 +96,6 @@ void refuse_fission(const Problem& problem, const Node& materials) {
               part.nuclide->name));
     }
   }
-}
-
-Fluid read_fluid(const Node& table, const hydro::Material& material, bool conducts) {
-  Fluid fluid{material.gamma, material.p_infinity, diffusion::read_heat_capacity(table),
-              conducts ? diffusion::read_conductivity(table) : 0.0};
-  const auto reference = table.find("reference");
-  if (!reference) {
-    if (fluid.p_infinity == 0.0) return fluid;
-    table.fail(
-        "is a liquid, so it needs a known state: reference = { density = ..., temperature = ..., pressure = ... }.");
-  }
-  reference->allow({"density", "temperature", "pressure"});
-  fluid.reference_density = io::read_in(reference->at("density"), Range::positive);
-  const double heat =
-      fluid.reference_density * fluid.heat_capacity * io::read_in(reference->at("temperature"), Range::not_negative);
-  fluid.stored =
-      (io::read_in(reference->at("pressure"), Range::finite) + fluid.p_infinity) / (fluid.gamma - 1.0) - heat;
-  return fluid;
 }
 
 /// The library names its options as the deck of neutral-diffusion does.
@@ -152,6 +153,8 @@ Deck::Deck(io::SimulationDeck& common) : shared(common), regions(complete(common
   io::Names keys = region_keys();
   keys.emplace_back("density");
   regions.allow(keys);
+  if (!transport_table) refuse_unknown_keys(root.at("materials"));
+  if (!hydro_table) refuse_motion(regions);
 
   const auto cells = static_cast<double>(shared.mesh.cell_count());
   double host_bytes = cells * (3 * sizeof(double) + io::Regions::bytes_per_cell);
@@ -172,9 +175,8 @@ Deck::Deck(io::SimulationDeck& common) : shared(common), regions(complete(common
     }
     hydro = hydro::read_problem(shared.mesh, regions, hydro_table->find("boundary"), *hydro_table);
     max_hydro_step = hydro::read_max_step(*hydro_table);
-    for (std::size_t n = 0; n < hydro->materials.size(); ++n) {
-      fluids.push_back(read_fluid(regions.materials()[n], hydro->materials[n], diffusion_table.has_value()));
-    }
+    for (const Node& material : regions.materials())
+      fluids.push_back(read_fluid(material, diffusion_table.has_value()));
     host_bytes += hydro::start_bytes(*hydro);
     device_bytes += hydro::memory_bytes(*hydro);
   }
@@ -209,11 +211,11 @@ Coupling Deck::start() const {
     std::vector<double> energy = regions.field("temperature", Range::positive);
     for (std::size_t cell = 0; cell < energy.size(); ++cell) {
       const Fluid& fluid = fluids[materials[cell]];
-      energy[cell] = fluid.heat_capacity * energy[cell] + fluid.cold_energy(density[cell]) / density[cell];
+      energy[cell] =
+          fluid.heat_capacity * energy[cell] + (fluid.p_infinity + fluid.stored_at(density[cell])) / density[cell];
     }
     hydro::set_state(coupling.hydro.emplace(*hydro, machine), *hydro, regions, density, energy);
     for (std::size_t n = 0; n < fluids.size(); ++n) matter.add_fluid(regions.materials()[n].name(), fluids[n]);
-    matter.follow_parts(*coupling.hydro);
   } else {
     put(diffusion::cell_capacities(regions, steady()), matter.capacity);
     put(diffusion::cell_temperatures(regions, steady()), matter.temperature);

@@ -20,6 +20,7 @@ class Run : public io::Simulation {
   explicit Run(io::SimulationDeck& shared)
       : deck_(shared),
         coupling_(deck_.start()),
+        sinks_(deck_.regions, shared.mesh),
         start_(coupling_.energy()),
         heating_power_(coupling_.matter.total_heating()) {}
 
@@ -27,6 +28,10 @@ class Run : public io::Simulation {
     const io::TimeSteps& time = deck_.shared.time;
     const double dt = time.length(number, coupling_.transport ? coupling_.transport->time() : time.edges[number - 1]);
     const Report report = coupling_.advance(dt, [&](double share) { progress(time.done(number, share)); });
+    sinks_.check([this](CellArray<double> into) {
+      coupling_.fetch_temperature();
+      coupling_.matter.copy(coupling_.matter.temperature.cells(), into);
+    });
     count(report, dt);
     return {time.edges[number],
             number == time.count(),
@@ -55,7 +60,9 @@ class Run : public io::Simulation {
       record_.options = coupling_.transport->options();
       record_.totals = coupling_.transport->totals(Period::run);
       record_.zones = io::read_zones(*deck_.transport, *coupling_.transport, Period::run);
-      figures.push_back(neutron_ledger(units));
+      const Ledger energy = neutron_energy();
+      figures.push_back(neutron_ledger(energy, units));
+      figures.push_back(deposit_figures(energy, units));
     }
     figures.push_back(matter_ledger(units));
     if (deck_.diffusion) figures.push_back(diffusion::face_figures(*deck_.diffusion, conducted_, units));
@@ -123,24 +130,39 @@ class Run : public io::Simulation {
     seconds_.coupling += report.seconds.coupling;
   }
 
-  /// The deposit is an estimate of its own, and holds what reactions release. `reactions` is its excess over the
-  /// kinetic energy that the neutrons lost, and so has the noise of both.
-  [[nodiscard]] io::Figures neutron_ledger(const std::string& units) const {
-    double born = 0.0;
-    double leaked = 0.0;
+  /// Transport's own ledger of kinetic energy over the run, in J.
+  [[nodiscard]] Ledger neutron_energy() const {
+    Ledger sum{.end = joules_per_ev * record_.steps.back().energy.end};
     for (const StepReport& step : record_.steps) {
-      born += joules_per_ev * step.energy.born;
-      leaked += joules_per_ev * step.energy.leaked;
+      for (const auto entry : {&Ledger::born, &Ledger::collisions, &Ledger::games, &Ledger::leaked, &Ledger::cutoff}) {
+        sum.*entry += joules_per_ev * step.energy.*entry;
+      }
     }
-    const double in_flight = joules_per_ev * record_.steps.back().energy.end;
+    return sum;
+  }
+
+  static io::Figures neutron_ledger(const Ledger& energy, const std::string& units) {
     return {"ledger.neutrons",
             "Neutrons",
             units,
-            {{"born", born},
-             {"reactions", deposited_ + leaked + in_flight - born},
-             {"leaked", leaked},
-             {"in_flight", in_flight},
-             {"deposited", deposited_}}};
+            {{"born", energy.born},
+             {"collisions", energy.collisions},
+             {"games", energy.games},
+             {"leaked", energy.leaked},
+             {"cutoff", energy.cutoff},
+             {"in_flight", energy.end},
+             {"imbalance", energy.imbalance()}}};
+  }
+
+  /// The deposit is estimated along tracks, apart from what collisions take. Its excess over that is what reactions
+  /// release, and noise.
+  [[nodiscard]] io::Figures deposit_figures(const Ledger& energy, const std::string& units) const {
+    io::Figures figures{
+        "ledger.deposit", "Deposit", units, {{"deposited", deposited_}, {"excess", deposited_ + energy.collisions}}};
+    if (const auto error = record_.totals.energy_deposition.std_err) {
+      figures.values.emplace_back("std_err", joules_per_ev * *error);
+    }
+    return figures;
   }
 
   /// Each entry comes from the package that it is about, and the two ends from the state.
@@ -166,6 +188,7 @@ class Run : public io::Simulation {
 
   Deck deck_;
   Coupling coupling_;
+  diffusion::SinkWatch sinks_;
   double start_;
   double heating_power_;
 

@@ -23,12 +23,13 @@ void Matter::follow_parts(const hydro::Solver& hydro) {
 }
 
 void Matter::follow_heat(const hydro::Solver& hydro) {
-  hydro.get(hydro::Quantity::energy_density, temperature.cells());
+  hydro.get(hydro::Quantity::pressure, temperature.cells());
+  FindTemperature kernel{
+      .capacity = capacity.view(), .conductivity = conductivity.view(), .temperature = temperature.view()};
   for (const Part& part : parts_) {
-    fields::for_each(executor_, grid_.shape(),
-                     AddFluid{part.fluid, &part == &parts_.front(), &part == &parts_.back(), part.fraction.view(),
-                              part.density.view(), capacity.view(), conductivity.view(), temperature.view()});
+    kernel.parts.at(kernel.count++) = {part.fluid, part.fraction.view(), part.density.view()};
   }
+  fields::for_each(executor_, grid_.shape(), kernel);
 }
 
 void Matter::warm(double dt) {

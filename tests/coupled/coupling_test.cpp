@@ -1,7 +1,9 @@
 // neutral-coupled. Every run has the default seed.
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "evaluated/writer.h"
@@ -224,6 +226,108 @@ TEST_F(Coupled, ConvergesAtFirstOrderAsTheStepShrinks) {
   for (std::size_t n = 1; n < errors.size(); ++n) EXPECT_NEAR(errors[n - 1] / errors[n], 2.0, 0.4) << errors[n];
 }
 
+TEST_F(Coupled, AGasConductsAtConstantPressure) {
+  // Sound crosses the tube 35 times, so a cosine decays as exp(-k pi^2 t / (rho c_p)) = 0.429. With c_v it is 0.306.
+  constexpr int cells = 32;
+  const auto mode = [](int i) { return std::cos(std::numbers::pi * (i + 0.5) / cells); };
+  std::vector<double> start(cells);
+  std::vector<double> density(cells);
+  for (int i = 0; i < cells; ++i) {
+    start[i] = 1.0 + 1e-3 * mode(i);
+    density[i] = 1.0 / start[i];
+  }
+  write_dataset("T.h5", "/v", start, {1, cells});
+  write_dataset("rho.h5", "/v", density, {1, cells});
+  coupled({"transport.enabled=false", "mesh.x.cells=32", steps(30.0, 300),
+           "regions=[{material='clear',density={file='rho.h5',dataset='/v'},temperature={file='T.h5',dataset='/v'}}]"});
+  const std::vector<double> end = field("/fields/temperature");
+  double left = 0.0;
+  for (int i = 0; i < cells; ++i) left += (end[i] - 1.0) * mode(i) * 2e3 / cells;
+  // The step and the mesh slow it by 0.2%, and the sound that it starts is worth up to 1%.
+  EXPECT_NEAR(left, std::exp(-0.01 * std::numbers::pi * std::numbers::pi * 30.0 / 3.5), 0.005);
+}
+
+TEST_F(Coupled, TracesOfLiquidDoNotSetTheTemperatureOfAGas) {
+  // The slab leaves at 1000 m/s, and the gas behind it only expands from 550 K.
+  for (const int cells : {160, 640}) {
+    run("coupled", NEUTRAL_DATA "/liquid_pulse.toml",
+        {"transport.enabled=false", "mesh.y.cells=1", "mesh.x.cells=" + std::to_string(cells),
+         "hydro.boundary.y_max=reflective", "regions.1.velocity=[1000,0]", "time.steps=16"});
+    const std::vector<double> temperature = dataset("liquid_pulse.h5", "/fields/temperature");
+    EXPECT_GE(std::ranges::min(temperature), 0.0);
+    EXPECT_NEAR(*std::max_element(temperature.begin(), temperature.begin() + cells / 2), 550.0, 5.5);
+    // In the fan, sound has the speed (3 c - x / t) / 4, and T goes as its square. The mesh's error is of first order.
+    const int cell = cells / 10;
+    const double x = (cell + 0.5) * 0.08 / cells - 0.01;
+    const double ratio = 0.75 - 0.25 * x / 8e-6 / std::sqrt(5.0 / 3.0 * 2.0 / 3.0 * 312.5 * 550.0);
+    EXPECT_NEAR(temperature.at(cell), 550.0 * ratio * ratio, 15.0 * 160 / cells);
+  }
+  // A beam so strong that the liquid bursts into the gas.
+  run("coupled", NEUTRAL_DATA "/liquid_pulse.toml",
+      {"particles=2e4", "sources.0.rate=2e25", "mesh.x.cells=80", "mesh.y.cells=50", "time.steps=60"});
+  for (int step = 1; step <= 60; ++step) {
+    EXPECT_GE(std::ranges::min(dataset("liquid_pulse.h5", "/steps/" + std::to_string(step) + "/temperature")), 0.0);
+  }
+}
+
+TEST_F(Coupled, AnyTwoOfDensityTemperatureAndPressureFixTheState) {
+  // 2 Pa = 0.4 (7.5 density^1.4 + 2.5 density T) - 3 Pa.
+  const double temperature = (12.5 - 7.5 * std::pow(0.5, 1.4)) / 1.25;
+  const std::string warm = "temperature=" + number(temperature);
+  for (const std::string& two : {"density=0.5," + warm, "pressure=2," + warm, std::string("density=0.5,pressure=2")}) {
+    coupled({steps(0.01, 1), "particles=16", "write_every=1", "materials.dark.p_infinity=3",
+             "materials.dark.reference={density=1,temperature=1,pressure=1}",
+             "regions=[{material='dark'," + two + "}]"});
+    EXPECT_NEAR(field("/steps/0/density").at(0), 0.5, 1e-13) << two;
+    EXPECT_NEAR(field("/steps/0/pressure").at(0), 2.0, 1e-13) << two;
+    EXPECT_NEAR(field("/steps/0/temperature").at(0), temperature, 1e-12) << two;
+  }
+}
+
+TEST_F(Coupled, ASinkThatPassesAbsoluteZeroFailsTheRun) {
+  // The clear half holds 2.5 J/m^3, and as a liquid its pressure stays within bounds.
+  for (const bool hydro : {false, true}) {
+    const Finished finished =
+        start("coupled",
+              {"run", write("d.toml", tube), "--set", switched("hydro", hydro), "--set", "diffusion.enabled=false",
+               "--set", steps(1e-6, 1), "--set", "regions.0.heating=-5e6", "--set", "materials.clear.p_infinity=30",
+               "--set", "materials.clear.reference={density=1,temperature=1,pressure=1}", "--particles", "16"});
+    EXPECT_EQ(finished.status, 1);
+    EXPECT_TRUE(has(finished.err, "step 1 failed. cell ("));
+    EXPECT_TRUE(has(finished.err, "has fallen to -1"));
+  }
+}
+
+TEST_F(Coupled, TheDepositIsWhatCollisionsTakeInTableMaterials) {
+  const Finished summary =
+      run("coupled", NEUTRAL_DATA "/cooled_blanket.toml", {"particles=5000", "mesh.x.cells=60", "mesh.y.cells=20"});
+  const auto entry = [&summary](const std::string& name) { return summary["/ledger/neutrons/" + name]; };
+  const double gained = entry("born") + entry("collisions") + entry("games");
+  EXPECT_NEAR(gained, entry("leaked") + entry("cutoff") + entry("in_flight"), 1e-12 * entry("born"));
+  EXPECT_NEAR(entry("imbalance"), 0.0, 1e-12 * entry("born"));
+  const double excess = summary["/ledger/deposit/excess"];
+  EXPECT_NEAR(excess, summary["/ledger/energy/deposited"] + entry("collisions"), 1e-12 * entry("born"));
+  EXPECT_NEAR(excess, 0.0, 4.0 * summary["/ledger/deposit/std_err"]);
+  EXPECT_LT(summary["/ledger/deposit/std_err"], 0.02 * entry("born"));
+}
+
+TEST_F(Coupled, StartsFromAResultOfOneFluidOnly) {
+  const Strings common{"transport.enabled=false", steps(0.1, 1), "write_every=1"};
+  const auto with = [&common](const std::string& change) {
+    Strings changes = common;
+    changes.push_back(change);
+    return changes;
+  };
+  const Strings again = with(
+      "regions=[{material='clear',density={file='d.h5',dataset='/fields/density'},"
+      "temperature={file='d.h5',dataset='/fields/temperature'}}]");
+  coupled(with("regions.1={lower=[0,0],upper=[0.5,1],material='clear',density=2,temperature=1}"));
+  run("coupled", write("again.toml", tube), again);
+  EXPECT_NEAR(dataset("again.h5", "/steps/0/pressure").at(50), field("/fields/pressure").at(50), 1e-13);
+  coupled(common);
+  expect_refusals("coupled", "again.toml", {{again, "regions.0.density: is from a run of several materials"}});
+}
+
 TEST_F(Coupled, ReportsZonesAndSharesAndRepeatsFromItsResult) {
   const Finished summary =
       coupled({steps(0.2, 2), "particles=500", "seed=3",
@@ -268,7 +372,11 @@ TEST_F(Coupled, RefusesBadDecks) {
        {{"materials.dark.colour=1"}, "materials.dark.colour: unknown key"},
        {{"materials.dark={one_speed={},heat_capacity=1,conductivity=1}"}, "For solids, set hydro.enabled = false"},
        {{"materials.dark.p_infinity=1"}, "d.toml:9: materials.dark: is a liquid, so it needs a known state"},
-       {{"regions.1.pressure=1"}, "regions.1.pressure: unknown key"},
+       {{"regions.1.pressure=1"}, "any two of the three fix the state"},
+       {{"regions.1={material='dark',density=1,pressure=0}"}, "regions.1.pressure: is 0, but must be above 0"},
+       {{"transport.enabled=false", "materials.dark.colour=1"}, "materials.dark.colour: unknown key"},
+       {{"hydro.enabled=false", "regions.1.velocity=[1,0]"}, "regions.1.velocity: has no effect"},
+       {{"materials.dark.reference={density=1,temperature=1,pressure=-5}"}, "pressure: is -5, but must be above 0"},
        {{"regions.1.temperature=-1"}, "regions.1.temperature: is -1"},
        {{"regions.0={material='void'}"}, "cell (50, 0, 0) is void. With hydro"},
        {{"diffusion.tolerance=2"}, "diffusion.tolerance: is 2"},

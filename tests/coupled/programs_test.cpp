@@ -75,7 +75,9 @@ TEST_F(HydroProgram, SolvesSodsTube) {
 TEST_F(HydroProgram, AccountsForHeatingAndOutflowInThreeDimensions) {
   const Finished summary = run("hydro", write("d.toml", sod),
                                {"mesh.x.cells=20", "mesh.z=[0,0.5,2]", "materials.oil={gamma=3,p_infinity=1}",
-                                "regions.1={material='oil',density=2,pressure=0.1,velocity=[1,0,0],heating=3}", "regions.1.sphere={centre=[1,0.5,0.25],radius=0.3}", "boundary.x_max=outflow", "time={step=0.05,steps=5}", "write_every=2"});
+                                "regions.1={material='oil',density=2,pressure=0.1,velocity=[1,0,0],heating=3}",
+                                "regions.1.sphere={centre=[1,0.5,0.25],radius=0.3}", "boundary.x_max=outflow",
+                                "time={step=0.05,steps=5}", "write_every=2"});
   // The sphere holds the centres of 6 cells of 0.025 m^3.
   EXPECT_NEAR(summary["/ledger/energy/heating"], 3.0 * 0.15 * 0.25, 1e-14);
   EXPECT_GT(summary["/ledger/mass/flowed_out"], 0.05);
@@ -189,6 +191,18 @@ TEST_F(DiffusionProgram, FailsIfASolveDoesNotConvergeAndKeepsTheOldResult) {
   EXPECT_TRUE(has(finished.err, "neutral-diffusion: d.toml: step 1 failed"));
   EXPECT_EQ(read("d.h5"), "old");
   EXPECT_EQ(listing(), (std::set<std::string>{"d.h5", "d.toml"}));
+}
+
+TEST_F(DiffusionProgram, FailsIfASinkPassesAbsoluteZero) {
+  // An insulated slab of 1 J/m^3/K starts at 1 K.
+  const std::string slab = "regions=[{material='good',density=1,temperature=1,heating=-1}]";
+  run("diffusion", write("d.toml", two_slabs), {slab, "boundary={}", "time={step=0.4,steps=2}"});
+  EXPECT_NEAR(dataset("d.h5", "/fields/temperature").at(3), 0.2, 1e-8);
+  const Finished finished =
+      start("diffusion", {"run", "d.toml", "--set", slab, "--set", "boundary={}", "--set", "time={step=0.4,steps=3}"});
+  EXPECT_EQ(finished.status, 1);
+  EXPECT_TRUE(has(finished.err, "step 3 failed. cell ("));
+  EXPECT_TRUE(has(finished.err, "has fallen to -0.2 K"));
 }
 
 TEST_F(DiffusionProgram, FollowsTheConventionsOfTheCommandLine) {

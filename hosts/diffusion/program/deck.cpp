@@ -1,5 +1,11 @@
 #include "diffusion/program/deck.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fields/array.h"
+
 namespace neutral::diffusion {
 namespace {
 
@@ -61,6 +67,26 @@ std::vector<double> cell_conductivities(const io::Regions& regions) { return by_
 
 std::vector<double> cell_temperatures(const io::Regions& regions, bool steady) {
   return regions.field("temperature", io::Range::not_negative, zero_if(steady));
+}
+
+SinkWatch::SinkWatch(const io::Regions& regions, const Mesh& mesh) {
+  if (regions.any_has("heating") && std::ranges::min(regions.field("heating", io::Range::finite, 0.0)) < 0.0) {
+    mesh_ = &mesh;
+  }
+}
+
+void SinkWatch::check(const std::function<void(CellArray<double>)>& get_temperature) const {
+  if (mesh_ == nullptr) return;
+  constexpr double slack = 1e-6;  // K, for a solver's error in cells that are at 0 K
+  std::vector<double> temperature(mesh_->cell_count());
+  get_temperature(cell_array(temperature.data(), *mesh_));
+  const auto coldest = std::ranges::min_element(temperature);
+  if (*coldest >= -slack) return;
+  const auto [i, j, k] = fields::cell_numbered(mesh_->shape(), coldest - temperature.begin());
+  throw RunError(
+      fmt::format("cell ({}, {}, {}) has fallen to {:g} K, below absolute zero. A negative `heating` takes more heat "
+                  "than there is.",
+                  i, j, k, *coldest));
 }
 
 io::Figures face_figures(const Problem& problem, const std::array<double, face_count>& heat, const std::string& units) {

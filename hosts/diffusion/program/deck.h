@@ -2,6 +2,7 @@
 
 // The parts of a deck that describe the conduction of heat.
 
+#include <functional>
 #include <vector>
 
 #include "neutral/diffusion.h"
@@ -22,6 +23,19 @@ double read_conductivity(const io::Node& material);
 std::vector<double> cell_capacities(const io::Regions& regions, bool steady);
 std::vector<double> cell_conductivities(const io::Regions& regions);
 std::vector<double> cell_temperatures(const io::Regions& regions, bool steady);
+
+/// A sink takes its power whatever is left, so a run that has one must be watched.
+class SinkWatch {
+ public:
+  SinkWatch() = default;
+  SinkWatch(const io::Regions& regions, const Mesh& mesh);
+
+  /// If any cell's `heating` is negative, gets the temperatures, and throws RunError if one is below absolute zero.
+  void check(const std::function<void(CellArray<double> into)>& get_temperature) const;
+
+ private:
+  const Mesh* mesh_ = nullptr;  ///< null without a sink
+};
 
 /// The heat that came in through each face that is held at a temperature.
 io::Figures face_figures(const Problem& problem, const std::array<double, face_count>& heat, const std::string& units);

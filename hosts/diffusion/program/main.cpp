@@ -68,6 +68,7 @@ class Conduction : public io::Simulation {
     if (regions.any_has("heating")) {
       solver_.set_source(cell_array(regions.field("heating", io::Range::finite, 0.0).data(), deck.mesh));
     }
+    sinks_ = SinkWatch(regions, deck.mesh);
     deck.warnings = regions.warnings();
     start_ = solver_.heat();
   }
@@ -75,6 +76,7 @@ class Conduction : public io::Simulation {
   Step step(std::size_t number, const Progress& progress) override {
     const io::TimeSteps& time = deck_.time;
     const StepReport report = solver_.advance(time.length(number, solver_.time()));
+    sinks_.check([this](CellArray<double> into) { solver_.get_temperature(into); });
     progress(time.done(number, 1.0));
     iterations_ += report.iterations;
     sum_.source += report.ledger.source;
@@ -143,6 +145,7 @@ class Conduction : public io::Simulation {
   io::SimulationDeck& deck_;
   Problem problem_;
   Solver solver_;
+  SinkWatch sinks_;
   std::size_t materials_ = 0;
   double start_ = 0.0;
   Ledger sum_;

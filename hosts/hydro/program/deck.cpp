@@ -4,8 +4,31 @@
 
 #include <algorithm>
 
+#include "neutral/io/hdf5.h"
+
 namespace neutral::hydro {
 namespace {
+
+/// A result's density and energy in a mixed cell would be taken for those of the region's one material.
+void refuse_mixed_results(const Mesh& mesh, const io::Regions& regions, const io::Node& value) {
+  const std::string dataset = value.at("dataset").text();
+  for (const io::Node& material : regions.materials()) {
+    const std::string fraction = dataset.substr(0, dataset.rfind('/') + 1) + "fraction_" + material.name();
+    io::Value beside = value.value();
+    *beside.find("dataset") = fraction;
+    try {
+      io::InputFiles files;
+      const io::CellDataset found(io::Node(beside), io::extents_of(mesh), files);
+    } catch (const io::BadInput&) {
+      continue;
+    }
+    value.fail(fmt::format(
+        "is from a run of several materials, as {} shows. A run cannot start from that: its cells start unmixed.",
+        fraction));
+  }
+}
+
+}  // namespace
 
 Material read_material(const io::Node& table) {
   const io::Node gamma = table.at("gamma");
@@ -13,8 +36,6 @@ Material read_material(const io::Node& table) {
   const auto stiffness = table.find("p_infinity");
   return {gamma.number(), stiffness ? io::read_in(*stiffness, io::Range::not_negative) : 0.0};
 }
-
-}  // namespace
 
 Problem read_problem(const Mesh& mesh, const io::Regions& regions, const std::optional<io::Node>& boundary,
                      const io::Node& options) {
@@ -29,6 +50,11 @@ Problem read_problem(const Mesh& mesh, const io::Regions& regions, const std::op
       table.fail("a fluid's name cannot have a slash, a colon or a control character in it.");
     }
     problem.materials.push_back(read_material(table));
+  }
+  for (const io::Node& region : regions.nodes()) {
+    for (const char* key : {"density", "energy", "pressure", "temperature"}) {
+      if (const auto value = region.find(key); value && value->is_table()) refuse_mixed_results(mesh, regions, *value);
+    }
   }
   for (const auto& [face, kind] : io::read_faces(boundary, mesh)) {
     problem.boundary.at(static_cast<std::size_t>(face)) = static_cast<Boundary>(kind.choice({"reflective", "outflow"}));

@@ -10,6 +10,7 @@
 
 namespace neutral::hydro {
 
+Material read_material(const io::Node& table);
 /// `options` is the table that holds `courant` and `max_step`.
 Problem read_problem(const Mesh& mesh, const io::Regions& regions, const std::optional<io::Node>& boundary,
                      const io::Node& options);
