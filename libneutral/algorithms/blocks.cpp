@@ -108,7 +108,8 @@ std::int64_t BlockStages::resume_flights(Parcel& parcel, const BankView& bank, S
   std::int64_t at = places.begin;
   with_dimensions(model_.grid, [&](auto dims) {
     while (at < places.end && !parcel.flying.empty()) {
-      for (const Migrant& migrant : parcel.flying.take(places.end - at)) resume<dims>(model_, migrant, particle_at(bank, at++));
+      for (const Migrant& migrant : parcel.flying.take(places.end - at))
+        resume<dims>(model_, migrant, particle_at(bank, at++));
     }
   });
   for_each_block(bank, {places.begin, at}, [&](auto views) { look_up(views); });

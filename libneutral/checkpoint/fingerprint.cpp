@@ -71,10 +71,13 @@ class Digest {
   void add(const Cosine& cosine) { add(cosine.about); }
   void add(const Pulse& pulse) { (*this)(pulse.neutrons, pulse.time); }
   void add(const Rate& rate) { (*this)(rate.rate, rate.start, rate.stop); }
-  void add(const Source& source) { (*this)(source.box, source.energy, source.direction, source.emission, source.shape); }
+  void add(const Source& source) {
+    (*this)(source.box, source.energy, source.direction, source.emission, source.shape);
+  }
   void add(const Response& response) { (*this)(response.energy_ev, response.factor); }
   void add(const Zone& zone) {
-    (*this)(zone.name, zone.box, zone.material, zone.faces, zone.scores, zone.group_edges, zone.by_nuclide, zone.response);
+    (*this)(zone.name, zone.box, zone.material, zone.faces, zone.scores, zone.group_edges, zone.by_nuclide,
+            zone.response);
   }
 
   Hash hash_;

@@ -10,8 +10,9 @@ constexpr const char* field_kept = " The previous field is still in use.";
 }  // namespace
 
 void refuse_density(const std::string& key, const BadCells& bad, double density, const std::string& outcome) {
-  refuse_cells(key, bad, fmt::format("density {} kg/m^3", density),
-               fmt::format("Density must be finite, >= 0 (use 0 for void) and at most {}.{}", limits::magnitude, outcome));
+  refuse_cells(
+      key, bad, fmt::format("density {} kg/m^3", density),
+      fmt::format("Density must be finite, >= 0 (use 0 for void) and at most {}.{}", limits::magnitude, outcome));
 }
 
 void refuse(const NewDensity& refill, const BadCells& bad) {

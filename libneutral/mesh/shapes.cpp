@@ -58,9 +58,10 @@ void require_in_mesh(const std::string& key, const Vector& point, const Mesh& me
   for (int axis = 0; axis < mesh.dimensions(); ++axis) {
     const auto& edges = mesh.edges(axis);
     if (point[axis] >= edges.front() && point[axis] <= edges.back()) continue;
-    throw InputError(key, fmt::format("has {} = {}, outside the mesh, which runs from {} to {}. A source must lie within "
-                                      "the mesh or on its faces.",
-                                      axis_names[axis], point[axis], edges.front(), edges.back()));
+    throw InputError(key,
+                     fmt::format("has {} = {}, outside the mesh, which runs from {} to {}. A source must lie within "
+                                 "the mesh or on its faces.",
+                                 axis_names[axis], point[axis], edges.front(), edges.back()));
   }
 }
 

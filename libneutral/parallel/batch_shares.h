@@ -34,7 +34,8 @@ struct BatchShares {
   /// One of those, for a particle that no source of the solver's made.
   [[nodiscard]] int rank_for(const Banked& particle) const {
     const auto identity = std::bit_cast<std::uint64_t>(particle.fields[field::identity]);
-    return static_cast<int>(first_rank(particle.batch) + static_cast<std::int64_t>(identity % rank_count(particle.batch)));
+    return static_cast<int>(first_rank(particle.batch) +
+                            static_cast<std::int64_t>(identity % rank_count(particle.batch)));
   }
 
   /// This rank's part of a batch's births.

@@ -111,9 +111,9 @@ void Ranks::agree(const std::exception_ptr& failure) const {
 
   Report report;
   if (teller == rank_) {
- report.read(failure);
- report.write(2, place_);
-}
+    report.read(failure);
+    report.write(2, place_);
+  }
   max(report.numbers());
   const std::string message = fmt::format("{} (Found on rank {}{}.)", report.text(1), teller, report.text(2));
   if (kind == Failure::input) throw InputError(report.text(0), message);

@@ -54,8 +54,8 @@ NEUTRAL_INLINE ElasticExit<Real> scatter_elastic(const Triple<Real>& direction, 
   return {{velocity[0] * scale, velocity[1] * scale, velocity[2] * scale}, square};
 }
 
-/// An energy from a Maxwellian that moves, in units of its temperature: Watt's spectrum. It is a shifted normal along the
-/// motion, here of variance 1/2, and an exponential for the two directions across it.
+/// An energy from a Maxwellian that moves, in units of its temperature: Watt's spectrum. It is a shifted normal along
+/// the motion, here of variance 1/2, and an exponential for the two directions across it.
 template <class Real>
 NEUTRAL_INLINE Real moving_maxwellian(Real normal, double drift, Real u) {
   const Real along = normal + drift;

@@ -159,7 +159,8 @@ void validate_tallies(const Problem& problem, const std::set<std::string_view>& 
                      fmt::format("has {} scores, with energy_deposition. The limit by cell is {}; zones take more.",
                                  count, limits::cell_scores));
   }
-  if (const auto mixing = mixing_materials(problem); std::ssize(cell_scores(tallies)) + std::ssize(mixing) > limits::cell_scores) {
+  if (const auto mixing = mixing_materials(problem);
+      std::ssize(cell_scores(tallies)) + std::ssize(mixing) > limits::cell_scores) {
     throw InputError("materials." + mixing.back()->name + ".mixes",
                      fmt::format("{} materials mix, and each has a tally by cell. With the {} scores, the limit is {}.",
                                  mixing.size(), cell_scores(tallies).size(), limits::cell_scores));

@@ -20,6 +20,7 @@ Values heat_of(const Solver& solver, const std::string& material, Per per = Per:
 
 void blend(Solver& solver, const std::vector<std::tuple<std::string, double, double>>& everywhere) {
   std::vector<Part> parts;
+  parts.reserve(everywhere.size());
   for (const auto& [material, fraction, density] : everywhere)
     parts.push_back({material, {&fraction, {}}, {&density, {}}});
   solver.set_mixture(parts);

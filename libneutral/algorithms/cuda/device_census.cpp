@@ -35,9 +35,11 @@ Status DeviceCensus::collect(DeviceWave& wave, std::vector<Migrant>* emigrants) 
   for (;;) {
     const std::int64_t room = other_.particles.size() - other_.size;
     device_.clear(&wave.view().status->kept, sizeof(Status::kept));
-    device_.for_each(
-        wave.view().size,
-        Collect{{}, wave.view(), {other_.particles.data() + other_.size, static_cast<std::uint64_t>(room)}, emigrants_.data()});
+    device_.for_each(wave.view().size,
+                     Collect{{},
+                             wave.view(),
+                             {other_.particles.data() + other_.size, static_cast<std::uint64_t>(room)},
+                             emigrants_.data()});
     const Status status = wave.check();
     const auto offered = static_cast<std::int64_t>(status.kept);
     other_.size += std::min(offered, room);

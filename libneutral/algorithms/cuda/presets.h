@@ -44,9 +44,9 @@ inline bool fits(Preset preset, const WaveView& wave) {
   apply(preset, fixed);
   const auto essentials = [](const WaveView& of) {
     const Model& model = of.model;
-    return std::tuple(model.zones, model.mixes(), model.evaluated, model.fluence && model.scores > 1, model.scores, of.finder.kind,
-                      model.physics, model.rng, model.grid.material, model.nuclei.alike, model.grid.axes[0].even,
-                      model.grid.axes[1].even);
+    return std::tuple(model.zones, model.mixes(), model.evaluated, model.fluence && model.scores > 1, model.scores,
+                      of.finder.kind, model.physics, model.rng, model.grid.material, model.nuclei.alike,
+                      model.grid.axes[0].even, model.grid.axes[1].even);
   };
   return essentials(fixed) == essentials(wave);
 }

@@ -32,8 +32,8 @@ class Tiled final : public DeviceTracker {
 
   void run(DeviceWave& wave) override {
     bins_.rough = terrain_.rough;
-    bins_.count =
-        static_cast<std::int32_t>((bins_.rough || tallies_.by_batch ? tallies_.batches : 1) * bins_.frames * bins_.tiles);
+    bins_.count = static_cast<std::int32_t>((bins_.rough || tallies_.by_batch ? tallies_.batches : 1) * bins_.frames *
+                                            bins_.tiles);
     bins_.replicas = sizes_.bin_replicas(bins_.count);
     for (bool finished = false; !finished;) {
       wave.reset(&Status::cursor, 2);

@@ -107,8 +107,8 @@ struct SegmentList {
 
 /// Pieces are scored in bins: one for each group, frame and tile.
 ///
-/// A group is a batch, or 0 if all share one copy of the tallies. In rough terrain it is always a batch, since a piece's energy is known only as it meets
-/// the density of each cell, and has to be added to its batch's total then.
+/// A group is a batch, or 0 if all share one copy of the tallies. In rough terrain it is always a batch, since a
+/// piece's energy is known only as it meets the density of each cell, and has to be added to its batch's total then.
 ///
 /// Frame 0 is the mesh. On an even 2D mesh, segments that are steeper than the diagonal are in frame 1, where x and y
 /// have changed places.

@@ -91,14 +91,18 @@ NEUTRAL_INLINE void run(const AddArrays& kernel, const Thread& thread) {
 NEUTRAL_INLINE void run(const AddDeposition& kernel, const Thread& thread) {
   const GridView& grid = kernel.grid;
   for (std::int64_t index = thread.index(); index < kernel.arrays.cells; index += thread.count()) {
-    const double deposit = kernel.deposits != nullptr ? kernel.deposits[index] : estimate_cell(kernel.arrays, kernel.score * kernel.arrays.cells + index, Period::last_step, false).mean;
+    const double deposit =
+        kernel.deposits != nullptr
+            ? kernel.deposits[index]
+            : estimate_cell(kernel.arrays, kernel.score * kernel.arrays.cells + index, Period::last_step, false).mean;
     if (deposit == 0.0) continue;
     const Index3 cell = cell_at(kernel.cells.shape, index);
     const auto width = [&](int axis) {
       return axis < grid.dimensions ? grid.axes[axis].edges[cell[axis] + 1] - grid.axes[axis].edges[cell[axis]] : 1.0;
     };
     kernel.heat(cell[0], cell[1], cell[2]) +=
-        kernel.scale * deposit_per(kernel.per, deposit, width(0) * (width(1) * width(2)), kernel.cells.density_of(index, kernel.part));
+        kernel.scale *
+        deposit_per(kernel.per, deposit, width(0) * (width(1) * width(2)), kernel.cells.density_of(index, kernel.part));
   }
 }
 
