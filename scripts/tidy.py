@@ -92,9 +92,11 @@ def count_faults(paths: list[Path], entry: Entry) -> int:
 
 def main(build: str, *files: str) -> int:
     entries = sources(Path(build).resolve())
-    alike: dict[tuple[bool, tuple[str, ...]], list[Path]] = {}
+    alike: dict[tuple[object, ...], list[Path]] = {}
     for path in sorted([Path(file).resolve() for file in files] or entries):
-        alike.setdefault((is_test(path), flags(entries[path])), []).append(path)
+        # The analyser's findings can be silenced only where their path starts, which another file would change.
+        alone = path if "(clang-analyzer-" in path.read_text() else None
+        alike.setdefault((alone, is_test(path), flags(entries[path])), []).append(path)
     groups = [paths[at : at + GROUP_SIZE] for paths in alike.values() for at in range(0, len(paths), GROUP_SIZE)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         largest_first = sorted(groups, key=len, reverse=True)
