@@ -250,6 +250,7 @@ double SoakCase::feed(Solver& solver, std::uint64_t step, std::vector<Source>& s
     auto* const rate = std::get_if<Rate>(&sources[n].emission);
     const double most = (rate != nullptr ? 1 / time_to_fly(length) : 1.0) / static_cast<double>(cells);
     const std::vector<double> strength = dice.field(cells, most / 100, most, 3);
+    if (rate == nullptr && std::get<Pulse>(sources[n].emission).time < solver.time()) continue;  // it would be refused
     solver.set_source(n, own(strength), Per::cell);
     (rate != nullptr ? rate->rate : std::get<Pulse>(sources[n].emission).neutrons) =
         std::accumulate(strength.begin(), strength.end(), 0.0);

@@ -260,7 +260,7 @@ typedef struct neutral_birth {
   double wait;   /* seconds after the step's start */
 } neutral_birth;
 
-/* The host's own particles, which set out in the next step. If that step fails or is undone they wait for the next,
+/* The host's own particles, which set out in the next step. If that step is undone they wait for the next,
  * unless this is called again: the new ones, which may be none, then replace them. */
 neutral_status neutral_add_particles(neutral_solver* solver, const neutral_birth* births, int64_t count);
 

@@ -70,7 +70,6 @@ StepReport Solver::advance(double dt, const Monitor& monitor) {
   state.measure_zones();
 
   state.before.reset();
-  state.added_tried = true;
   const auto added = static_cast<std::int64_t>(state.ranks.sum(static_cast<double>(state.added.size())));
   core::StepOutcome outcome = core::take_step(state, dt, monitor);
   StepReport report;

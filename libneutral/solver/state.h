@@ -71,7 +71,7 @@ struct SolverState {
   SourceShapes shapes;
   SourceRange source_range;
   std::vector<Birth> added;   ///< for the next step
-  bool added_tried = false;   ///< by a step that failed or was undone, so new ones replace them
+  bool added_tried = false;   ///< by a step that was undone, so new ones replace them
   std::int64_t settings = 0;  ///< counts the calls of setters, so that checkpoints from between them can be told apart
   std::vector<double> zone_volumes;
   bool zones_measured = false;

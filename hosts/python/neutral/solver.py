@@ -163,7 +163,7 @@ class Solver:
         """Adds particles that set out `wait` seconds into the next step, each for `weight` neutrons.
 
         The last axis of `position` and `direction` is x, y, z. The arguments are broadcast against each other.
-        If that step fails or is undone they wait for the next, unless this is called again, which replaces them.
+        If that step is undone they wait for the next, unless this is called again, which replaces them.
         """
 
         def check() -> tuple[object, ...]:

@@ -91,7 +91,7 @@ class Solver {
   void set_source(std::int64_t source, CellArray<const double> strength, Per per = Per::volume);
   void set_source(std::int64_t source, std::span<const double> strength, Per per = Per::volume);
 
-  /// Adds particles to the next step. Each rank gives its own, from anywhere in the mesh. If that step fails or is
+  /// Adds particles to the next step. Each rank gives its own, from anywhere in the mesh. If that step is
   /// undone they wait for the next, unless this is called again: the new ones, which may be none, then replace them.
   void add_particles(std::span<const Birth> births);
 

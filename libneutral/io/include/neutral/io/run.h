@@ -40,7 +40,7 @@ struct RunRecord {
 /// Is told the step that is being taken, from 1, and the share that is done of all that are to be taken.
 using RunProgress = std::function<void(std::size_t step, double done)>;
 
-/// Takes all the deck's steps with a solver that was made from it.
+/// Takes those of the deck's steps that are still ahead of a solver that was made from it.
 RunRecord take_steps(const Deck& deck, Solver& solver, const RunProgress& progress = {});
 
 /// Makes a solver, restarts it if the deck says so, takes the steps, and writes checkpoints and the result. If a step
