@@ -2,8 +2,10 @@
 add_library(neutral_allocation OBJECT allocation_test.cpp shortage.cpp)
 target_link_libraries(neutral_allocation PUBLIC neutral_test_support)
 target_compile_definitions(neutral_allocation PRIVATE NEUTRAL_MMAP_WRAPPED=$<NOT:$<BOOL:${BUILD_SHARED_LIBS}>>)
-target_link_options(neutral_allocation INTERFACE
-  LINKER:--wrap=mmap $<$<STREQUAL:${NEUTRAL_SANITIZE},thread>:-fno-sanitize-link-c++-runtime>)
+target_link_options(neutral_allocation INTERFACE LINKER:--wrap=mmap)
+if(NEUTRAL_SANITIZE STREQUAL "thread")
+  target_link_options(neutral_allocation INTERFACE -fno-sanitize-link-c++-runtime)
+endif()
 
 add_executable(neutral_allocation_tests)
 target_link_libraries(neutral_allocation_tests PRIVATE neutral_allocation)
