@@ -183,7 +183,10 @@ class Tiled final : public Transport {
   /// the many small rounds that end a decomposed step.
   [[nodiscard]] bool is_sparse(std::int64_t tile, std::int64_t segments, std::int64_t merges) const {
     const Index3 size = tiling_.tile(tile).size;
-    return segments * std::ranges::max(size) < merges * cell_count(size);
+    // An atomic addition costs as much as merging this many cells. Those rounds' segments are short, and make up for
+    // it.
+    const std::int64_t cost = options_.parallel == Parallel::decomposed ? 1 : 16;
+    return cost * segments * std::ranges::max(size) < merges * cell_count(size);
   }
 
   void fly_and_score(std::vector<Slot>& slots) {
